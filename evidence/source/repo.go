@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -16,6 +17,30 @@ type Repo struct {
 	CommonDir string // the git folder that all worktrees share; it identifies the repo
 	Bare      bool
 	Shallow   bool
+
+	// overlay is a private object folder that takes all writes; see WorkingCommit.
+	overlay string
+}
+
+// ID names the repo in Assay's own folders. Its worktrees share it.
+func (r *Repo) ID() string { return model.Digest(r.CommonDir) }
+
+// ObjectFolders lists where the repo's objects are.
+func (r *Repo) ObjectFolders() []string {
+	folders := []string{filepath.Join(r.CommonDir, "objects")}
+	if r.overlay != "" {
+		folders = append(folders, r.overlay)
+	}
+	return folders
+}
+
+// Command prepares git to run in the repository.
+func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := Command(ctx, r.Root, args...)
+	if r.overlay != "" {
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+r.overlay)
+	}
+	return cmd
 }
 
 // Open finds the repository that holds path.
@@ -57,7 +82,7 @@ func explainOpen(path string, err error) error {
 
 // Git runs git in the repository and returns what it printed.
 func (r *Repo) Git(ctx context.Context, args ...string) ([]byte, error) {
-	return Output(Command(ctx, r.Root, args...))
+	return Output(r.Command(ctx, args...))
 }
 
 // Commit resolves rev to a commit id, or to "" if it names no commit.

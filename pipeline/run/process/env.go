@@ -1,0 +1,70 @@
+package process
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/source"
+)
+
+// UserEnv is the environment for a repo's commands on a person's own machine:
+// theirs, in CI mode, without git's location variables or an approval.
+func UserEnv() []string {
+	return append(Unset(source.WithoutLocation(os.Environ()), "ASSAY_USER_APPROVAL", "ASSAY_USER_APPROVAL_FOR"), "CI=true")
+}
+
+var allowedVariables = []string{
+	"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_ALL", "TERM", "TZ", "TMPDIR", "SSL_CERT_FILE", "SSL_CERT_DIR",
+	"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "all_proxy", "no_proxy",
+}
+
+// CleanEnv is UserEnv cut down to a short allowlist and the names in passthrough.
+func CleanEnv(passthrough []string) []string {
+	return slices.DeleteFunc(UserEnv(), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return name != "CI" && !slices.Contains(allowedVariables, name) && !slices.Contains(passthrough, name)
+	})
+}
+
+// Unset returns env without these variables.
+func Unset(env []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return slices.Contains(names, name)
+	})
+}
+
+// Getenv returns the value that a child with this environment would see.
+func Getenv(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// LookPath finds a program as a shell in dir, with this environment, would.
+func LookPath(program, dir string, env []string) (string, error) {
+	folders, where := filepath.SplitList(Getenv(env, "PATH")), "on PATH"
+	if strings.ContainsRune(program, '/') {
+		folders, where = []string{""}, "an executable file"
+	}
+	for _, folder := range folders {
+		path := filepath.Join(folder, program)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if found, err := exec.LookPath(path); err == nil {
+			return found, nil
+		}
+	}
+	return "", &model.Problem{
+		Cause:  "`" + program + "` is not " + where,
+		Remedy: "Install it, or add its folder to PATH, then run Assay again.",
+	}
+}

@@ -1,0 +1,131 @@
+// Package workspace makes private copies of a commit, outside the checkout.
+package workspace
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/gofrs/flock"
+
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/pipeline/run/process"
+)
+
+// A Copy is one worker's own clone. Its path is the same from one check to the
+// next, which keeps toolchain caches warm and small.
+type Copy struct {
+	Number  int
+	Root    string // the commit's files, in a repository of their own
+	Scratch string // for builds and reports; emptied when the copy is claimed
+	Keep    string // for build caches; lasts between checks
+	Temp    string // the TMPDIR of its processes; emptied by Tidy
+	// MissingSubmodules lists those that the last Checkout could not fill.
+	MissingSubmodules []string
+
+	repo  *source.Repo
+	slot  string
+	lock  *flock.Flock
+	fence *process.Fence
+}
+
+// Claim takes the repo's first copy that no one is using. Call Checkout to fill it.
+func Claim(dirs home.Dirs, repo *source.Repo) (*Copy, error) {
+	shelf := filepath.Join(copiesFolder(dirs), repo.ID())
+	if err := os.MkdirAll(shelf, 0o700); err != nil {
+		return nil, unwritable(dirs, err)
+	}
+	// Toolchains report real paths, and ours must compare equal to theirs.
+	shelf, err := filepath.EvalSymlinks(shelf)
+	if err != nil {
+		return nil, err
+	}
+	if err := RequireSpace(shelf); err != nil {
+		return nil, err
+	}
+	for number := 0; ; number++ {
+		slot := filepath.Join(shelf, strconv.Itoa(number))
+		lock := flock.New(slot + lockSuffix)
+		if free, err := lock.TryLock(); err != nil {
+			return nil, unwritable(dirs, err)
+		} else if !free {
+			continue
+		}
+		c := &Copy{
+			Number: number, repo: repo, slot: slot, lock: lock,
+			// Some tools take a project's name from its folder.
+			Root:    filepath.Join(slot, "tree", filepath.Base(repo.Root)),
+			Scratch: filepath.Join(slot, "scratch"),
+			Keep:    filepath.Join(slot, "keep"),
+		}
+		if err := c.clear(); err != nil {
+			return nil, errors.Join(unwritable(dirs, err), lock.Unlock())
+		}
+		return c, nil
+	}
+}
+
+// clear removes what a killed run left, and makes the working folders.
+func (c *Copy) clear() (err error) {
+	if err := errors.Join(removeWorkFolders(c.slot), os.MkdirAll(c.Scratch, 0o700), os.MkdirAll(c.Keep, 0o700)); err != nil {
+		return err
+	}
+	// The system's temp folder, because a socket's path may hold only about 100 bytes.
+	if c.Temp, err = os.MkdirTemp("", tempPrefix); err != nil {
+		return err
+	}
+	return os.Symlink(c.Temp, filepath.Join(c.slot, tempLink))
+}
+
+// Release gives the copy back. Its files stay, for the next check to update.
+func (c *Copy) Release() error {
+	return errors.Join(removeWorkFolders(c.slot), recordSize(c.slot), c.lock.Unlock())
+}
+
+// Path returns where a path from the repo's root lies in the copy.
+func (c *Copy) Path(path string) string { return filepath.Join(c.Root, path) }
+
+// Confine keeps later runs' writes to this copy and the shared folders, and out
+// of the protected ones, where the system can. It reports whether it can.
+func (c *Copy) Confine(shared, protected []string) bool {
+	c.fence = process.NewFence(process.Area{Own: []string{c.slot, c.Temp}, Shared: shared, Protected: protected})
+	return c.fence != nil
+}
+
+// Unconfine undoes Confine.
+func (c *Copy) Unconfine() { c.fence = nil }
+
+// Run runs a program in the copy. spec.Dir is taken from the repo's root.
+func (c *Copy) Run(ctx context.Context, spec process.Spec) (process.Result, error) {
+	spec.Dir, spec.Fence = c.Path(spec.Dir), c.fence
+	spec.Env = append(spec.Env[:len(spec.Env):len(spec.Env)], "TMPDIR="+c.Temp, "ASSAY_WORKER="+strconv.Itoa(c.Number))
+	result, err := process.Run(ctx, spec)
+	if err == nil && !result.OK() {
+		// A run that failed for want of space says nothing about the code.
+		err = errors.Join(RequireSpace(c.Scratch), RequireSpace(c.Temp))
+	}
+	return result, err
+}
+
+// Write replaces one file with a new one, so no link leads the write elsewhere
+// and every build tool sees a new timestamp.
+func (c *Copy) Write(path string, content []byte) error {
+	root, err := os.OpenRoot(c.Root)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	mode := fs.FileMode(0o644)
+	if info, err := root.Lstat(path); err == nil && info.Mode().IsRegular() {
+		mode = info.Mode().Perm()
+	}
+	if err := errors.Join(root.RemoveAll(path), root.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+		return fmt.Errorf("cannot write %s in the private copy: %w", path, err)
+	}
+	return root.WriteFile(path, content, mode)
+}

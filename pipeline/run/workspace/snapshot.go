@@ -1,0 +1,105 @@
+package workspace
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// A Snapshot records a copy's files well enough to tell that a run changed them.
+type Snapshot map[string]stamp
+
+type stamp struct {
+	mode     fs.FileMode
+	size     int64
+	modified time.Time
+}
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Mode(), info.Size(), info.ModTime()} }
+
+// Snapshot records the copy as it is now.
+func (c *Copy) Snapshot() (Snapshot, error) {
+	snapshot := Snapshot{}
+	err := filepath.WalkDir(c.Root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && entry.Name() == ".git" {
+			return filepath.SkipDir
+		}
+		info, err := entry.Info()
+		if err == nil {
+			snapshot[path] = stampOf(info)
+		}
+		return err
+	})
+	awaitNewTimestamps()
+	return snapshot, err
+}
+
+// awaitNewTimestamps outlasts a tick of the kernel's coarse clock, so that no
+// later write can bear a timestamp that a snapshot holds.
+func awaitNewTimestamps() { time.Sleep(10 * time.Millisecond) }
+
+// Tidy removes what has been added to the copy and its temp folder since the
+// snapshot. It returns the paths that were changed or removed, which only a
+// Checkout brings back.
+func (c *Copy) Tidy(snapshot Snapshot) (damaged []string, err error) {
+	touched := false
+	for path, was := range snapshot {
+		info, statErr := os.Lstat(path)
+		switch {
+		case statErr == nil && stampOf(info) == was:
+		case statErr == nil && info.IsDir() && info.Mode() == was.mode && !c.throughLink(path):
+			err = errors.Join(err, removeEntries(path, func(entry string) bool {
+				_, known := snapshot[entry]
+				return known || filepath.Base(entry) == ".git"
+			}))
+			if info, statErr := os.Lstat(path); statErr == nil {
+				snapshot[path], touched = stampOf(info), true
+			}
+		default:
+			relative, _ := filepath.Rel(c.Root, path)
+			damaged = append(damaged, relative)
+		}
+	}
+	if touched {
+		awaitNewTimestamps()
+	}
+	slices.Sort(damaged)
+	return damaged, errors.Join(err, os.MkdirAll(c.Temp, 0o700), removeEntries(c.Temp, func(string) bool { return false }))
+}
+
+// throughLink reports whether a run put a link in place of one of path's
+// parents. What lies behind it is not ours to remove.
+func (c *Copy) throughLink(path string) bool {
+	target, err := filepath.EvalSymlinks(path)
+	return err != nil || target != path
+}
+
+func removeEntries(folder string, keep func(path string) bool) error {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		if path := filepath.Join(folder, entry.Name()); !keep(path) {
+			err = errors.Join(err, RemoveAll(path))
+		}
+	}
+	return err
+}
+
+// RemoveAll removes a tree, read-only folders included.
+func RemoveAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}
