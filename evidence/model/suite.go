@@ -18,6 +18,9 @@ type Suite struct {
 	// Runner names the adapter that can drive Command, or is empty if the
 	// command could not be followed to a known runner.
 	Runner string `json:"runner"`
+	// Written is the runner's line before its globs were matched against the
+	// commit. Compare it between commits: a new test file changes only Argv.
+	Written string `json:"written"`
 	// Launcher holds the words that were peeled off to pick an environment,
 	// such as "uv run" or "pnpm exec".
 	Launcher []string `json:"launcher,omitempty"`
