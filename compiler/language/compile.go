@@ -1,0 +1,180 @@
+package language
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"sort"
+	"strings"
+	"text/template"
+
+	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/syntax"
+)
+
+// A Program is a language's rules, joined in one query so that a file is walked once.
+type Program struct {
+	Query *syntax.Query
+	// Rules holds, for each of the query's patterns, the rule that it came from.
+	Rules              []Rule
+	AridCalls          []string // globs over a call's callee
+	Generated          []*regexp.Regexp
+	IndentationMatters bool
+	ExampleFrame       string
+}
+
+// A Rule has at most one field set. With none, its captures describe the file's outline.
+type Rule struct {
+	Operator *Operator
+	Arid     *Arid
+	Host     *Host
+}
+
+// An Arid rule marks code, captured as @arid, where mutants would teach nothing.
+type Arid struct {
+	ID        string
+	Operators []string // if set, only these stay away, and the code still counts as code
+	Examples  []Example
+}
+
+// A Host rule marks code, captured as @host, that can be switched at run time.
+// It reaches to the start of @until or the end of @within, if the pattern has one.
+type Host struct {
+	Template string
+	TopLevel bool // only outside functions
+}
+
+// outlineCaptures are those that the engine acts on. Other captures in a
+// @function pattern become available to the operators inside that function.
+var outlineCaptures = []string{"function", "scope", "statement", "comment", "string", "inert", "frame", "sparse", "call", "guard", "error"}
+
+// A piece is one rule's query, and where it lies in the joined one.
+type piece struct {
+	Rule
+	text     yamlfile.String
+	offset   int
+	captures []string
+}
+
+func compile(name string, file ruleFile) (*Program, error) {
+	if !slices.Contains(syntax.Grammars(), file.Grammar.Value) {
+		at := file.Grammar.At
+		if at.Line == 0 {
+			at = yamlfile.Position{File: "rules/languages/" + name + "/language.yaml", Line: 1, Column: 1}
+		}
+		return nil, at.Errorf("unknown grammar %q; %s", file.Grammar, yamlfile.Suggest(file.Grammar.Value, syntax.Grammars()))
+	}
+	program := &Program{AridCalls: yamlfile.Values(file.AridCalls), IndentationMatters: file.IndentationMatters, ExampleFrame: file.ExampleFrame}
+	for _, text := range file.Generated {
+		generated, err := compileRegexp(text)
+		if err != nil {
+			return nil, err
+		}
+		program.Generated = append(program.Generated, generated)
+	}
+	pieces, err := piecesOf(file)
+	if err != nil {
+		return nil, err
+	}
+	if err := program.join(file.Grammar.Value, pieces); err != nil {
+		return nil, err
+	}
+	tables, err := compileTables(file.Tables)
+	if err != nil {
+		return nil, err
+	}
+	var ofFunctions []string
+	for _, p := range pieces {
+		if p.Rule == (Rule{}) && slices.Contains(p.captures, "function") {
+			ofFunctions = append(ofFunctions, p.captures...)
+		}
+	}
+	for _, p := range pieces {
+		if p.Operator != nil {
+			if err := p.Operator.bind(slices.Concat(p.captures, ofFunctions), tables); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return program, nil
+}
+
+func piecesOf(file ruleFile) ([]*piece, error) {
+	pieces := []*piece{{text: yamlfile.String{Value: "(ERROR) @error (MISSING) @error"}}}
+	for _, text := range file.Outline {
+		pieces = append(pieces, &piece{text: text})
+	}
+	operators := map[string]bool{}
+	for i, entry := range file.Operators {
+		operators[entry.ID.Value] = true
+		operator := &Operator{ID: entry.ID.Value, Rank: i, Examples: entry.Examples, entry: entry}
+		pieces = append(pieces, &piece{Rule: Rule{Operator: operator}, text: entry.Query})
+	}
+	for _, entry := range file.Arid {
+		for _, id := range entry.Operators {
+			if !operators[id.Value] {
+				return nil, id.At.Errorf("unknown operator %q; %s", id, yamlfile.Suggest(id.Value, slices.Collect(maps.Keys(operators))))
+			}
+		}
+		arid := &Arid{ID: entry.ID, Operators: yamlfile.Values(entry.Operators), Examples: entry.Examples}
+		pieces = append(pieces, &piece{Rule: Rule{Arid: arid}, text: entry.Query})
+	}
+	for _, entry := range file.Hosts {
+		if _, err := template.New("host").Parse(entry.Template.Value); err != nil {
+			return nil, entry.Template.At.Errorf("%v; write it as a Go text/template", err)
+		}
+		pieces = append(pieces, &piece{Rule: Rule{Host: &Host{entry.Template.Value, entry.TopLevel}}, text: entry.Query})
+	}
+	return pieces, nil
+}
+
+// join compiles the pieces as one query, and traces each pattern back to its rule.
+func (program *Program) join(grammar string, pieces []*piece) (err error) {
+	var joined strings.Builder
+	for _, p := range pieces {
+		p.offset = joined.Len()
+		joined.WriteString(p.text.Value + "\n")
+	}
+	if program.Query, err = syntax.Compile(grammar, joined.String()); err != nil {
+		return locate(grammar, pieces, err)
+	}
+	for _, pattern := range program.Query.Patterns() {
+		p := pieces[sort.Search(len(pieces), func(i int) bool { return pieces[i].offset > pattern.Offset })-1]
+		if needed := p.needs(); !slices.ContainsFunc(pattern.Captures, func(name string) bool { return slices.Contains(needed, name) }) {
+			line := strings.Count(p.text.Value[:pattern.Offset-p.offset], "\n") + 1
+			return p.text.Within(line, 1).Errorf("this pattern captures nothing that is used; mark a node with @%s", strings.Join(needed, " or @"))
+		}
+		p.captures = append(p.captures, pattern.Captures...)
+		program.Rules = append(program.Rules, p.Rule)
+	}
+	return nil
+}
+
+func (r Rule) needs() []string {
+	switch {
+	case r.Operator != nil:
+		return []string{"site"}
+	case r.Arid != nil:
+		return []string{"arid"}
+	case r.Host != nil:
+		return []string{"host"}
+	}
+	return outlineCaptures
+}
+
+// locate finds the rule at fault by compiling each alone: in the joined query
+// an unclosed bracket shows only in some later rule.
+func locate(grammar string, pieces []*piece, joinedErr error) error {
+	for _, p := range pieces {
+		_, err := syntax.Compile(grammar, p.text.Value)
+		if failed, ok := errors.AsType[*syntax.QueryError](err); ok {
+			at := p.text.Within(failed.Line, failed.Column)
+			if failed.Known == nil {
+				return at.Errorf("%s", failed.Problem)
+			}
+			return at.Errorf("%s %q; %s", failed.Problem, failed.Word, yamlfile.Suggest(failed.Word, failed.Known))
+		}
+	}
+	return joinedErr
+}

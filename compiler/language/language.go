@@ -1,0 +1,164 @@
+// Package language compiles rules/languages into one tree-sitter query for each
+// language, and tells which language a file is in.
+package language
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/assay-gate/assay/compiler/yamlfile"
+)
+
+// A Language is one folder of rules.
+type Language struct {
+	Name   string
+	Family string // the toolchain family whose suites test it
+	// Canary is a line that fails when the file that it ends is loaded. It is
+	// empty where the toolchain itself says which files it builds.
+	Canary string
+	// Remark is a line that changes a file's text and nothing else.
+	Remark string
+	// Env and UnsetEnv keep the tests honest, for one by making snapshots read-only.
+	Env      map[string]string
+	UnsetEnv []string
+	// Program compiles the language's rules, once, on first use.
+	Program func() (*Program, error)
+
+	files, tests []string
+}
+
+// IsTest reports whether a file of this language is part of the tests.
+func (l *Language) IsTest(file string) bool { return MatchAny(l.tests, file) }
+
+// A FileKind is a sort of file that holds nothing to mutate.
+type FileKind struct {
+	Reason   string            `yaml:"reason,required"`
+	Files    []yamlfile.String `yaml:"files,required"`
+	RunTests bool              `yaml:"run_tests"` // a change to it can still break the tests
+	// OverCode gives the kind also to a file that is in a known language.
+	OverCode bool `yaml:"over_code"`
+}
+
+// A Set holds every language, and the kinds of file that are not code.
+type Set struct {
+	Languages []*Language
+	kinds     []FileKind
+}
+
+// Load reads languages/files.yaml and languages/NAME/*.yaml.
+func Load(rules fs.FS) (*Set, error) {
+	set := &Set{}
+	if err := decode(rules, "languages/files.yaml", &set.kinds); err != nil {
+		return nil, err
+	}
+	for _, kind := range set.kinds {
+		if err := checkGlobs(kind.Files); err != nil {
+			return nil, err
+		}
+	}
+	paths, err := fs.Glob(rules, "languages/*/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	folders := map[string]ruleFile{}
+	for _, file := range paths {
+		var part ruleFile
+		if err := decode(rules, file, &part); err != nil {
+			return nil, err
+		}
+		name := path.Base(path.Dir(file))
+		whole := folders[name]
+		whole.add(part)
+		folders[name] = whole
+	}
+	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		file, err := inherit(folders, name, len(folders))
+		if err != nil {
+			return nil, err
+		}
+		if err := checkGlobs(slices.Concat(file.Files, file.Tests)); err != nil {
+			return nil, err
+		}
+		set.Languages = append(set.Languages, &Language{
+			Name: name, Family: file.Family, Canary: file.Canary, Remark: file.Remark, Env: file.Env, UnsetEnv: file.UnsetEnv,
+			Program: sync.OnceValues(func() (*Program, error) { return compile(name, file) }),
+			files:   yamlfile.Values(file.Files), tests: yamlfile.Values(file.Tests),
+		})
+	}
+	return set, nil
+}
+
+func inherit(folders map[string]ruleFile, name string, depth int) (ruleFile, error) {
+	own := folders[name]
+	parent := own.Extends
+	if parent.Value == "" {
+		return own, nil
+	}
+	if _, known := folders[parent.Value]; !known {
+		return own, parent.At.Errorf("unknown language %q; %s", parent, yamlfile.Suggest(parent.Value, slices.Collect(maps.Keys(folders))))
+	} else if depth == 0 {
+		return own, parent.At.Errorf("these languages extend each other; remove one `extends`")
+	}
+	inherited, err := inherit(folders, parent.Value, depth-1)
+	inherited.Files = nil
+	var whole ruleFile
+	whole.add(inherited)
+	whole.add(own)
+	return whole, err
+}
+
+func decode(rules fs.FS, file string, into any) error {
+	data, err := fs.ReadFile(rules, file)
+	if err != nil {
+		return err
+	}
+	return yamlfile.Decode(path.Join("rules", file), data, into)
+}
+
+func checkGlobs(globs []yamlfile.String) error {
+	for _, glob := range globs {
+		if !doublestar.ValidatePattern(glob.Value) {
+			return glob.At.Errorf("%q is not a glob; check its brackets and braces", glob)
+		}
+	}
+	return nil
+}
+
+func compileRegexp(text yamlfile.String) (*regexp.Regexp, error) {
+	compiled, err := regexp.Compile(text.Value)
+	if err != nil {
+		return nil, text.At.Errorf("%v; write it in RE2 syntax", err)
+	}
+	return compiled, nil
+}
+
+// Of returns a file's language, or else its kind. Both are nil for a file that no rule knows.
+func (s *Set) Of(file string) (*Language, *FileKind) {
+	var language *Language
+	if i := slices.IndexFunc(s.Languages, func(l *Language) bool { return MatchAny(l.files, file) }); i >= 0 {
+		language = s.Languages[i]
+	}
+	for i, kind := range s.kinds {
+		if (language == nil || kind.OverCode) && MatchAny(yamlfile.Values(kind.Files), file) {
+			return nil, &s.kinds[i]
+		}
+	}
+	return language, nil
+}
+
+// MatchAny reports whether one of the globs fits a path from the repo's root.
+// As in .gitignore, a glob without a slash fits a file's name in any folder.
+func MatchAny(globs []string, file string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		if path.Base(glob) == glob {
+			return doublestar.MatchUnvalidated(glob, path.Base(file))
+		}
+		return doublestar.MatchUnvalidated(glob, file)
+	})
+}

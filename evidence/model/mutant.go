@@ -1,0 +1,67 @@
+package model
+
+import "slices"
+
+// An Outcome is what the tests made of a mutant.
+type Outcome string
+
+// The five outcomes.
+const (
+	Caught  Outcome = "caught"
+	Missed  Outcome = "missed"
+	Timeout Outcome = "timeout"
+	Invalid Outcome = "invalid"
+	Untried Outcome = "untried"
+)
+
+// Decided reports whether the outcome says something about the tests.
+func (o Outcome) Decided() bool { return o == Caught || o == Missed || o == Timeout }
+
+// A Mutant is one small mistake, as an edit to a file's blob.
+type Mutant struct {
+	ID       string `json:"id"`
+	File     string `json:"file"`
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+	Operator string `json:"operator"`
+	Span
+	Original    string `json:"original"`
+	Replacement string `json:"replacement"`
+	Hint        string `json:"hint"`    // the test that would catch it
+	Finding     string `json:"finding"` // the id of its line's finding, should it be missed
+	Diff        *Diff  `json:"diff,omitempty"`
+	Proof
+
+	// Hosts are the places, smallest first, where it could be switched at run time.
+	Hosts []Host `json:"-"`
+}
+
+// Apply returns source with the mistake in place.
+func (m *Mutant) Apply(source []byte) []byte {
+	return slices.Concat(source[:m.Start], []byte(m.Replacement), source[m.End:])
+}
+
+// A Proof is a mutant's outcome, and what stands behind it.
+type Proof struct {
+	Outcome  Outcome `json:"outcome"`
+	KilledBy *string `json:"killed_by"`
+	// Detail is the killing test's output, the compiler's complaint, the limit
+	// that was passed, or why the mutant was not tried.
+	Detail string `json:"detail,omitempty"`
+	// Unreached says that a missed mutant's code is known never to run under test.
+	Unreached bool `json:"unreached,omitempty"`
+}
+
+// A Diff shows a mutant as whole lines.
+type Diff struct {
+	Removed []string `json:"removed"`
+	Added   []string `json:"added"`
+}
+
+// A Host is a stretch of code that can hold its original and its mutated
+// versions side by side. Template, a text/template, joins them.
+type Host struct {
+	Span
+	Template string
+	Type     string // the code's type, where the rule captured it as @type
+}

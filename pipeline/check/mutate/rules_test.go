@@ -1,0 +1,86 @@
+package mutate
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/assay-gate/assay/compiler/language"
+	"github.com/assay-gate/assay/evidence/model"
+)
+
+// TestRuleExamples holds every shipped rule to its examples, and requires one
+// where it acts and one where it stays quiet.
+func TestRuleExamples(t *testing.T) {
+	set, err := shipped()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, l := range set.Languages {
+		t.Run(l.Name, func(t *testing.T) {
+			program, err := l.Program()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, rule := range slices.Compact(slices.Clone(program.Rules)) {
+				switch {
+				case rule.Operator != nil:
+					checkExamples(t, program, rule.Operator.ID, rule.Operator.Examples, func(o *outline) []string { return madeBy(rule, o) })
+				case rule.Arid != nil:
+					checkExamples(t, program, rule.Arid.ID, rule.Arid.Examples, func(o *outline) []string { return sparedBy(t, rule, o) })
+				}
+			}
+		})
+	}
+}
+
+func checkExamples(t *testing.T, program *language.Program, id string, examples []language.Example, effect func(*outline) []string) {
+	t.Helper()
+	acts, quiet := false, false
+	for _, example := range examples {
+		source := example.File
+		if source == "" {
+			source = strings.Replace(program.ExampleFrame, "CODE", example.Code, 1)
+		}
+		o, err := parse(program, []byte(source), nil)
+		if err != nil || o.touches(model.Span{End: len(source)}, unparsed) {
+			t.Errorf("%s: the example does not parse (%v)", example.At, err)
+			continue
+		}
+		want := slices.Concat(example.Becomes, example.Spares)
+		if got := effect(o); !slices.Equal(got, want) {
+			t.Errorf("%s: %s gives %q, want %q", example.At, id, got, want)
+		}
+		acts, quiet = acts || len(want) > 0, quiet || len(want) == 0
+	}
+	if !acts || !quiet {
+		t.Errorf("%s needs an example where it acts and one where it stays quiet", id)
+	}
+}
+
+func madeBy(rule language.Rule, o *outline) (lines []string) {
+	own := o.sites[:0]
+	for _, site := range o.sites {
+		if o.program.Rules[site.Pattern] == rule {
+			own = append(own, site)
+		}
+	}
+	o.sites = own
+	for _, m := range o.mutants("example") {
+		lines = append(lines, strings.Join(DiffOf(m, o.source).Added, "\n"))
+	}
+	return lines
+}
+
+func sparedBy(t *testing.T, rule language.Rule, o *outline) (texts []string) {
+	matches, err := o.program.Query.Run(o.source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range matches {
+		if span, found := match.Find("arid"); found && o.program.Rules[match.Pattern] == rule {
+			texts = append(texts, span.Of(o.source))
+		}
+	}
+	return slices.Compact(texts)
+}

@@ -1,0 +1,150 @@
+# Calls whose absence or wording no one would write a test for. A `*` stands for any text.
+arid_calls:
+  - "{log,slog,klog,glog,logrus,zap,zerolog}.*"
+  - "{*.,}{log,Log,logger,Logger}{,()}.*"
+  - "*.{Debug,Debugf,Debugln,Debugw,Infof,Infoln,Infow,Warn,Warnf,Warnln,Warnw,Warningf,Tracef,Logf}"
+  - "{print,println}"
+  - "{time.Sleep,runtime.Gosched,runtime.KeepAlive}"
+  - "*.{Helper,Grow}"
+
+arid:
+  - id: message
+    query: |
+      (call_expression function: (_) @callee arguments: (argument_list) @arid
+        (#match? @callee "^(errors\\.(New|Errorf)|fmt\\.Errorf|panic)$"))
+      (call_expression function: (_) @callee arguments: (argument_list (_) . (interpreted_string_literal) @arid)
+        (#match? @callee "^errors\\.(Wrap|WithMessage)f?$"))
+      ([(interpreted_string_literal) (raw_string_literal)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      (keyed_element key: (_) @key value: (_ [(interpreted_string_literal) (raw_string_literal)] @arid)
+        (#any-of? @key "Short" "Long" "Usage" "Help" "Description" "Example" "Summary" "Message"))
+    examples:
+      - {code: 'err = fmt.Errorf("bad %d", n+1)', spares: ['("bad %d", n+1)']}
+      - {code: 's = "not a valid name"', spares: ['"not a valid name"']}
+      - {code: 's = fmt.Sprintf("%d %s", n, unit)'}
+
+  - id: sentinel-error
+    query: |
+      (var_spec value: (expression_list . (call_expression function: (_) @callee) .)
+        (#any-of? @callee "errors.New" "fmt.Errorf")) @arid
+    examples:
+      - {code: 'var ErrX = errors.New("x")', spares: ['ErrX = errors.New("x")']}
+      - {code: "var limit = size(3)"}
+
+  - id: import
+    query: '(import_declaration) @arid'
+    examples:
+      - {file: 'package p; import "os"', spares: ['import "os"']}
+      - {file: 'package p; var a = "os"'}
+
+  - id: size-hint
+    query: |
+      (call_expression function: (_) @callee arguments: (argument_list . (slice_type) . (_) . (_) @arid) (#eq? @callee "make"))
+      (call_expression function: (_) @callee arguments: (argument_list . [(map_type) (channel_type)] . (_) @arid) (#eq? @callee "make"))
+    examples:
+      - {code: "a := make([]int, 0, n+1)", spares: ["n+1"]}
+      - {code: "a := make([]int, n+1)"}
+
+  - id: tuning
+    operators: [constant, arithmetic]
+    query: |
+      (call_expression function: (_) @callee arguments: (_) @arid
+        (#match? @callee "^(time\\.(After|NewTimer|NewTicker|Tick)|context\\.WithTimeout|bufio\\.New\\w+Size)$"))
+      (keyed_element key: (_) @name value: (_) @arid (#match? @name "(Timeout|Interval|BufferSize)$"))
+      (const_spec name: (_) @name value: (_) @arid (#match? @name "(?i)(timeout|interval|buf(fer)?size)$"))
+    examples:
+      - {code: "c := Client{Timeout: 5 * time.Second}", spares: ["5 * time.Second"]}
+      - {code: "c := Client{Retries: 5}"}
+
+  - id: bit-size
+    operators: [constant]
+    query: |
+      (call_expression function: (_) @callee arguments: (argument_list (int_literal) @arid .)
+        (#match? @callee "^strconv\\.(Parse(Float|Int|Uint)|(Format|Append)Float)$"))
+    examples:
+      - {code: "strconv.ParseFloat(s, 64)", spares: ["64"]}
+      - {code: "strconv.FormatInt(n, 10)"}
+
+  - id: value-beside-failure
+    # By convention no caller reads it.
+    operators: [constant]
+    query: |
+      (return_statement (expression_list [(int_literal) (interpreted_string_literal) (false) (unary_expression)] @arid (_) @last .)
+        (#match? @last "^(false$|errors\\.|fmt\\.Errorf|(\\w+\\.)?[Ee]rr)"))
+    examples:
+      - {code: "return 0, err", spares: ["0"]}
+      - {code: "return 0, nil"}
+
+  - id: sign-only
+    # Callers of a comparison or a search look at the sign alone.
+    operators: [constant]
+    query: '(unary_expression operator: "-" operand: (int_literal) @arid (#eq? @arid "1"))'
+    examples:
+      - {code: "n = -1", spares: ["1"]}
+      - {code: "n = a - 1"}
+
+  - id: error-check
+    # The `return` behind it carries the one mistake that matters: the dropped error.
+    operators: [never, always, comparison]
+    query: |
+      (if_statement condition: (binary_expression left: (identifier) @name operator: "!=" right: (nil)) @arid
+        consequence: (block . (return_statement (expression_list (_) @returned .)) .)
+        (#match? @name "^err") (#match? @returned "^(err\\w*$|fmt\\.Errorf|errors\\.(New|Wrap))"))
+    examples:
+      - {code: "if err != nil { return 0, err }", spares: ["err != nil"]}
+      - {code: "if err != nil { return fallback }"}
+
+  - id: covered-by-forcing
+    # A test that catches the forced condition catches its negation too.
+    operators: [comparison, negation]
+    query: |
+      (if_statement condition: (binary_expression operator: _ @arid))
+      (if_statement condition: (unary_expression operand: [(identifier) (selector_expression) (call_expression)]) @arid)
+      (expression_switch_statement !value (expression_case value: (_ (binary_expression operator: _ @arid))))
+      (for_clause condition: (binary_expression operator: _ @arid))
+      (for_statement (binary_expression operator: _ @arid))
+    examples:
+      - {code: "if a == b { c = 1 }", spares: ["=="]}
+      - {code: "c = a == b"}
+
+  - id: length-is-never-negative
+    operators: [boundary]
+    query: |
+      (binary_expression left: (call_expression function: (_) @callee) operator: [">" "<="] @arid right: (int_literal) @zero
+        (#eq? @callee "len") (#eq? @zero "0"))
+    examples:
+      - {code: "ok = len(a) > 0", spares: [">"]}
+      - {code: "ok = len(a) > 1"}
+
+  - id: clamp
+    # At the boundary, both branches give the same value.
+    operators: [boundary]
+    query: |
+      (if_statement condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
+        consequence: (block . (assignment_statement left: (_) @x operator: "=" right: (_) @y) .)
+        (#eq? @a @x) (#eq? @b @y))
+      (if_statement condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
+        consequence: (block . (assignment_statement left: (_) @x operator: "=" right: (_) @y) .)
+        (#eq? @a @y) (#eq? @b @x))
+    examples:
+      - {code: "if n > most { n = most }", spares: [">"]}
+      - {code: "if n > most { n = 0 }"}
+
+  - id: clause
+    # No block may stand in a statement's header, and a loop without its step only hangs.
+    operators: [dropped-call, dropped-assignment]
+    query: |
+      (_ initializer: (_) @arid)
+      (for_clause update: (_) @arid)
+      (communication_case communication: (_) @arid)
+    examples:
+      - {code: "for ; a; i++ {}", spares: ["i++"]}
+      - {code: "for a { i++ }"}
+
+  - id: release
+    # Only a race detector or a leak check would notice.
+    query: |
+      ((defer_statement (call_expression function: (_) @callee)) @arid (#match? @callee "(^cancel\\w*|\\.(Close|Stop|R?Unlock))$"))
+      ((expression_statement (call_expression function: (_) @callee)) @arid (#match? @callee "\\.R?(Lock|Unlock)$"))
+    examples:
+      - {code: "defer f.Close()", spares: ["defer f.Close()"]}
+      - {code: "defer commit()"}

@@ -1,0 +1,52 @@
+grammar: go
+family: go
+files: ["*.go"]
+tests: ["*_test.go"]
+generated: ['(?m)^// Code generated .* DO NOT EDIT\.\r?$']
+remark: "// This line changes nothing."
+# Snapshot libraries accept any output while these are set.
+unset_env: [UPDATE_SNAPS, UPDATE_SNAPSHOTS, UPDATE_GOLDEN, GOLDIE_UPDATE, GOTESTTOOLS_UPDATE]
+example_frame: |
+  package p
+  func f() {
+  CODE
+  }
+
+outline:
+  - |
+    (function_declaration name: (_) @name body: (_) @body) @function
+    (method_declaration
+      receiver: (parameter_list (parameter_declaration type: (_) @owner))
+      name: (_) @name body: (_) @body) @function
+    (func_literal body: (_) @body) @function
+  # Result types, for the operators that replace what is returned.
+  - |
+    (_ result: (_) @only body: (block) (#not-match? @only "^\\(")) @function
+    (_ result: (parameter_list . (parameter_declaration type: (_) @only) @alone .) body: (block)
+      (#not-match? @alone "^\\w+,")) @function
+    (_ result: (parameter_list . (parameter_declaration type: (_) @first) . (parameter_declaration type: (_) @second) .) body: (block)) @function
+    (_ result: (_) @results body: (block)) @function
+  - |
+    [(expression_statement) (send_statement) (inc_statement) (dec_statement) (assignment_statement)
+     (short_var_declaration) (return_statement) (go_statement) (defer_statement) (const_spec) (var_spec)
+     (field_declaration)] @statement
+    (if_statement condition: (_) @statement)
+  # A directive looks like a comment and acts like code.
+  - '((comment) @comment (#not-match? @comment "^//(go:(build|embed|linkname|debug)|export )"))'
+  - '[(interpreted_string_literal) (raw_string_literal) (rune_literal)] @string'
+  - |
+    [(package_clause) (import_declaration) (type_declaration)] @inert
+    (const_spec !value) @inert
+    (var_spec !value) @inert
+    (var_declaration "var" @inert)
+    (const_declaration "const" @inert)
+    (var_declaration (var_spec name: (_) @blank type: (_) (#eq? @blank "_"))) @inert
+  - '((comment) @frame (#match? @frame "^//(go:|export )"))'
+  # These cost a build for each mutant, or hold one value: one mistake is enough.
+  - |
+    [(const_spec) (type_spec)] @sparse
+    (source_file (var_declaration (var_spec value: (_ (composite_literal body: (_ [(keyed_element) (literal_element)] @sparse))))))
+  - |
+    (call_expression function: (_) @callee) @call
+    (defer_statement (call_expression function: (_) @callee)) @call
+  - '(if_statement !initializer consequence: (_) @body !alternative) @guard'
