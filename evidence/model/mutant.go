@@ -30,6 +30,8 @@ type Mutant struct {
 	Hint        string `json:"hint"`    // the test that would catch it
 	Finding     string `json:"finding"` // the id of its line's finding, should it be missed
 	Diff        *Diff  `json:"diff,omitempty"`
+	// Required marks the few mutants without which a check is incomplete.
+	Required bool `json:"required"`
 	Proof
 
 	// Hosts are the places, smallest first, where it could be switched at run time.
@@ -50,6 +52,8 @@ type Proof struct {
 	Detail string `json:"detail,omitempty"`
 	// Unreached says that a missed mutant's code is known never to run under test.
 	Unreached bool `json:"unreached,omitempty"`
+	// Unprovable says that an untried mutant was not for want of time: no trustworthy test could decide it.
+	Unprovable bool `json:"unprovable,omitempty"`
 }
 
 // A Diff shows a mutant as whole lines.

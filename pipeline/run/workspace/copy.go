@@ -21,6 +21,7 @@ import (
 // next, which keeps toolchain caches warm and small.
 type Copy struct {
 	Number  int
+	Commit  string // of the last Checkout
 	Root    string // the commit's files, in a repository of their own
 	Scratch string // for builds and reports; emptied when the copy is claimed
 	Keep    string // for build caches; lasts between checks

@@ -36,19 +36,16 @@ func (c *Copy) Snapshot() (Snapshot, error) {
 		}
 		return err
 	})
-	awaitNewTimestamps()
+	// Outlast a tick of the kernel's coarse clock, so that no later write can
+	// bear a timestamp that the snapshot holds.
+	time.Sleep(10 * time.Millisecond)
 	return snapshot, err
 }
-
-// awaitNewTimestamps outlasts a tick of the kernel's coarse clock, so that no
-// later write can bear a timestamp that a snapshot holds.
-func awaitNewTimestamps() { time.Sleep(10 * time.Millisecond) }
 
 // Tidy removes what has been added to the copy and its temp folder since the
 // snapshot. It returns the paths that were changed or removed, which only a
 // Checkout brings back.
 func (c *Copy) Tidy(snapshot Snapshot) (damaged []string, err error) {
-	touched := false
 	for path, was := range snapshot {
 		info, statErr := os.Lstat(path)
 		switch {
@@ -58,16 +55,11 @@ func (c *Copy) Tidy(snapshot Snapshot) (damaged []string, err error) {
 				_, known := snapshot[entry]
 				return known || filepath.Base(entry) == ".git"
 			}))
-			if info, statErr := os.Lstat(path); statErr == nil {
-				snapshot[path], touched = stampOf(info), true
-			}
+			err = errors.Join(err, os.Chtimes(path, time.Time{}, was.modified))
 		default:
 			relative, _ := filepath.Rel(c.Root, path)
 			damaged = append(damaged, relative)
 		}
-	}
-	if touched {
-		awaitNewTimestamps()
 	}
 	slices.Sort(damaged)
 	return damaged, errors.Join(err, os.MkdirAll(c.Temp, 0o700), removeEntries(c.Temp, func(string) bool { return false }))

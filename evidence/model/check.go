@@ -1,0 +1,105 @@
+package model
+
+// CheckSchema names the JSON form of a Check.
+const CheckSchema = "assay.check/1"
+
+// A Check is the result of `assay check`: observations, and what the policy made of them.
+type Check struct {
+	Schema string `json:"schema"`
+	Target string `json:"target"`
+	Base   string `json:"base"`
+	Head   string `json:"head"`
+	Extent Extent `json:"extent"`
+	Reused bool   `json:"reused"`
+
+	Gate    string  `json:"gate"`
+	Verdict Verdict `json:"verdict"`
+
+	Suites   []SuiteRun    `json:"suites"`
+	Files    []CheckedFile `json:"files"`
+	Mutants  []*Mutant     `json:"mutants"`
+	Findings []*Finding    `json:"findings"`
+	Unstable []string      `json:"unstable"`
+	Problems []Problem     `json:"problems"` // work that could not be done
+	Notes    []string      `json:"notes"`
+	Approval *Approval     `json:"approval"`
+}
+
+// NewCheck returns a Check whose lists are empty and not nil.
+func NewCheck() *Check {
+	return &Check{
+		Schema: CheckSchema, Suites: []SuiteRun{}, Files: []CheckedFile{}, Mutants: []*Mutant{}, Findings: []*Finding{},
+		Unstable: []string{}, Problems: []Problem{}, Notes: []string{}, Verdict: Verdict{Reasons: []string{}},
+	}
+}
+
+// An Extent says what a check looked at. Only the zero Extent, a whole committed change, can authorize a push.
+type Extent struct {
+	All     bool   `json:"all"`     // whole files, and no change
+	Dirty   bool   `json:"dirty"`   // uncommitted work too
+	Finding string `json:"finding"` // one finding alone
+}
+
+// A Verdict is the policy's decision.
+type Verdict struct {
+	Decision       string   `json:"decision"`
+	Reasons        []string `json:"reasons"`
+	NextAction     string   `json:"next_action"`
+	ExitCode       int      `json:"exit_code"`
+	AuthorizesPush bool     `json:"authorizes_push"`
+}
+
+// A SuiteRun is one suite's run on the unmutated code.
+type SuiteRun struct {
+	Dir     string `json:"dir"`
+	Command string `json:"command"`
+	Runner  string `json:"runner"`
+	Source  string `json:"source"`
+	Passed  int    `json:"passed"`
+	Failed  int    `json:"failed"`
+	Skipped int    `json:"skipped"`
+}
+
+// The statuses of a CheckedFile.
+const (
+	Checked    = "checked"
+	NotChecked = "not_checked"
+)
+
+// A CheckedFile accounts for one changed file.
+type CheckedFile struct {
+	Path     string `json:"path"`
+	Status   string `json:"status"`
+	Reason   string `json:"reason"`
+	Testable bool   `json:"testable"` // a test could notice the change
+}
+
+// The kinds of Finding.
+const (
+	ProvenMiss  = "proven_miss"
+	Unchecked   = "unchecked"
+	FailingTest = "failing_test"
+	BrokenBuild = "broken_build"
+	RemovedTest = "removed_test"
+	SkippedTest = "skipped_test"
+)
+
+// A Finding is something that a person should look at.
+type Finding struct {
+	ID       string   `json:"id"`
+	Kind     string   `json:"kind"`
+	File     string   `json:"file"`
+	Line     int      `json:"line"` // 0 if it concerns no one line
+	Mutants  []string `json:"mutants"`
+	Message  string   `json:"message"`
+	Detail   string   `json:"detail,omitempty"` // a test's or a compiler's output
+	Blocking bool     `json:"blocking"`
+	Accepted bool     `json:"accepted"`
+}
+
+// An Approval concerns the changed files that wait for a person.
+type Approval struct {
+	Files []string `json:"files"`
+	Value string   `json:"value"`
+	Words *string  `json:"words"`
+}

@@ -1,0 +1,124 @@
+package prove
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+)
+
+// A Control is how the unmutated tests fared.
+type Control struct {
+	adapter.Report
+	Failing []adapter.Result // those that failed again when retried alone
+	Broken  string           // the build's output, if it failed
+}
+
+// Sound reports whether the tests built and passed.
+func (c Control) Sound() bool { return c.Broken == "" && len(c.Failing) == 0 }
+
+var pristine = &scene{}
+
+// Control runs the unmutated tests. mutants is how many will be tried next.
+func (s *Session) Control(ctx context.Context, mutants int) (Control, error) {
+	// A fast path rehearses with its own build.
+	_, switches := s.Runner.(adapter.Switcher)
+	control, err := s.attempt(ctx, mutants > 1 && !switches)
+	if err == nil && !control.Sound() && len(s.asideTests(failing)) == 0 {
+		control, err = s.ruleOutTheCopy(ctx, control)
+	}
+	if err != nil {
+		return control, err
+	}
+	if missing := s.crew.workers[0].copy.MissingSubmodules; len(missing) > 0 && !control.Sound() {
+		return control, &model.Problem{
+			Cause:  "the tests fail in a copy that lacks the submodule " + listed(missing),
+			Remedy: "Run `git submodule update --init --recursive`, then run Assay again.",
+		}
+	} else if len(missing) > 0 {
+		s.note("The submodule %s is not checked out, so the tests ran without it.", listed(missing))
+	}
+	s.control = control.Report
+	return control, nil
+}
+
+func (s *Session) playPristine(ctx context.Context) runner {
+	return runner{
+		ready: func(w *worker) error { return w.build(ctx, s, pristine) },
+		run: func(w *worker, request adapter.Request) (adapter.Report, error) {
+			return w.play(ctx, s, pristine, request)
+		},
+	}
+}
+
+func (s *Session) attempt(ctx context.Context, inCompany bool) (Control, error) {
+	report, failed, err := s.settle(s.playPristine(ctx), nil, inCompany)
+	if refused, ok := errors.AsType[*adapter.BuildError](err); ok {
+		return Control{Broken: cmp.Or(refused.Output, "the build failed")}, nil
+	}
+	return Control{Report: report, Failing: failed}, err
+}
+
+// ruleOutTheCopy finds out by experiment whether a failure is the code's or the
+// private copy's, which lacks ignored files and may not write everywhere.
+func (s *Session) ruleOutTheCopy(ctx context.Context, original Control) (Control, error) {
+	ignored := s.Ignored()
+	mayUnconfine := s.canConfine.Load() && !s.description.Opaque
+	if len(ignored) == 0 && !mayUnconfine {
+		return original, nil
+	}
+	helps := func(carried []string, unconfined bool) (bool, error) {
+		s.carried, s.unconfined = carried, unconfined
+		s.spoilCopies()
+		request := adapter.Request{Only: unitsOf(testsOf(original.Failing)), Skip: s.asideTests(), Limits: unbounded}
+		report, err := s.crew.workers[0].play(ctx, s, pristine, request)
+		if _, refused := errors.AsType[*adapter.BuildError](err); refused {
+			return false, nil
+		}
+		return original.Broken != "" || report.Count(adapter.Passed) > original.passedIn(request.Only) ||
+			len(report.Failures(request.Skip)) == 0, err
+	}
+	if helped, err := helps(ignored, mayUnconfine); err != nil || !helped {
+		s.carried, s.unconfined = nil, false
+		s.spoilCopies()
+		return original, err
+	}
+	// Keep only the leniency that is needed.
+	for _, try := range []struct {
+		carried    []string
+		unconfined bool
+	}{{nil, false}, {ignored, false}, {nil, mayUnconfine}, {ignored, mayUnconfine}} {
+		if helped, err := helps(try.carried, try.unconfined); err != nil {
+			return original, err
+		} else if helped {
+			break
+		}
+	}
+	if len(s.carried) > 0 {
+		s.note("The tests need files that git ignores, so Assay copied %s from the checkout.", listed(s.carried))
+	}
+	if s.unconfined {
+		s.note("The tests write outside their folder and the temp folder, so their writes were not confined.")
+	}
+	if len(s.carried) == 0 && !s.unconfined && original.Broken == "" {
+		s.setAside(unstable, testsOf(original.Failing)...)
+	}
+	return s.attempt(ctx, false)
+}
+
+func (c Control) passedIn(units []adapter.Test) (n int) {
+	for _, result := range c.Results {
+		if result.Status == adapter.Passed && result.Among(units) {
+			n++
+		}
+	}
+	return n
+}
+
+func (s *Session) spoilCopies() {
+	for _, w := range s.crew.workers {
+		w.session = nil
+	}
+}

@@ -1,0 +1,66 @@
+package prove
+
+import (
+	"time"
+
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
+)
+
+// controlLimits end only a run that would never end, such as a runner in watch mode.
+var controlLimits = process.Limits{Wall: time.Hour}
+
+func unbounded(string) process.Limits { return controlLimits }
+
+// limitsFrom gives a mutant's run room to be several times worse than the control's.
+//
+// Processor time and memory belong to a process: other workers cannot use them
+// up, so an overrun would also happen alone. Wall time they can, so that limit
+// is the widest, and an overrun is tried again alone with twice the patience.
+func limitsFrom(control process.Usage, patience time.Duration) process.Limits {
+	return process.Limits{
+		Wall:   patience * (2*time.Second + 6*max(control.Wall, control.CPU)),
+		CPU:    500*time.Millisecond + 4*control.CPU,
+		Memory: 512<<20 + 4*control.Memory,
+	}
+}
+
+func (s *Session) limits(patience time.Duration) func(string) process.Limits {
+	return func(key string) process.Limits {
+		usage, known := s.usage[key]
+		if !known {
+			usage = s.heaviest()
+		}
+		return limitsFrom(usage, patience)
+	}
+}
+
+func most(a, b process.Usage) process.Usage {
+	return process.Usage{Wall: max(a.Wall, b.Wall), CPU: max(a.CPU, b.CPU), Memory: max(a.Memory, b.Memory)}
+}
+
+func (s *Session) heaviest() (all process.Usage) {
+	for _, usage := range s.usage {
+		all = most(all, usage)
+	}
+	return all
+}
+
+func (s *Session) learnUsage(report adapter.Report) {
+	if s.usage == nil {
+		s.usage = map[string]process.Usage{}
+	}
+	for key, usage := range report.Usage {
+		s.usage[key] = most(s.usage[key], usage)
+	}
+}
+
+// headcount is how many workers may share this many jobs. Together, at their
+// memory limits, they fit in the machine.
+func (s *Session) headcount(jobs int) int {
+	if s.serial {
+		return 1
+	}
+	fit := int(process.MachineMemory() * 3 / 4 / limitsFrom(s.heaviest(), 1).Memory)
+	return max(1, min(s.crew.size, jobs, fit))
+}

@@ -1,0 +1,86 @@
+package prove
+
+import (
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+)
+
+// A runner runs unmutated tests on one worker. All workers are made ready before
+// any starts, so that their runs overlap.
+type runner struct {
+	ready func(*worker) error
+	run   func(*worker, adapter.Request) (adapter.Report, error)
+}
+
+// settle runs unmutated tests until it knows their nature. It returns those
+// that keep failing. One that passes on a retry is unstable, unless it fails
+// only beside another run: then the suite gets one worker.
+func (s *Session) settle(run runner, skip []adapter.Test, inCompany bool) (adapter.Report, []adapter.Result, error) {
+	const mostRounds = 6
+	for round := 1; ; round++ {
+		workers := 1
+		if inCompany {
+			workers = s.headcount(2)
+		}
+		request := adapter.Request{Skip: slices.Concat(s.asideTests(), skip), Limits: unbounded}
+		report, failed, err := s.runTogether(run, request, workers)
+		if err != nil || len(failed) == 0 || round == mostRounds {
+			s.rehearsed = s.rehearsed || workers > 1
+			return report, failed, err
+		}
+		request.Only = unitsOf(testsOf(failed))
+		_, again, err := s.runTogether(run, request, 1)
+		if err != nil {
+			return report, nil, err
+		}
+		lasting := slices.DeleteFunc(slices.Clone(failed), func(r adapter.Result) bool { return !slices.Contains(testsOf(again), r.Test) })
+		if len(lasting) > 0 {
+			return report, lasting, nil
+		}
+		if workers > 1 {
+			if _, clashed, err := s.runTogether(run, request, workers); err != nil {
+				return report, nil, err
+			} else if len(clashed) > 0 {
+				s.serial = true
+				s.note("%s fails beside another run of the tests, so they ran one at a time.", clashed[0].Test)
+				continue
+			}
+		}
+		s.setAside(unstable, testsOf(failed)...)
+	}
+}
+
+// runTogether starts the same request on several workers at once. It returns the
+// first one's report and everyone's failures.
+func (s *Session) runTogether(run runner, request adapter.Request, n int) (adapter.Report, []adapter.Result, error) {
+	workers, err := s.crew.hire(n)
+	if err != nil {
+		return adapter.Report{}, nil, err
+	}
+	reports := make([]adapter.Report, n)
+	var readying, running errgroup.Group
+	for _, w := range workers {
+		readying.Go(func() error { return run.ready(w) })
+	}
+	if err := readying.Wait(); err != nil {
+		return adapter.Report{}, nil, err
+	}
+	for i, w := range workers {
+		running.Go(func() (err error) { reports[i], err = run.run(w, request); return err })
+	}
+	if err := running.Wait(); err != nil {
+		return adapter.Report{}, nil, err
+	}
+	var failed []adapter.Result
+	for _, report := range reports {
+		if report.Exceeded != "" {
+			return report, []adapter.Result{{Status: adapter.Failed, Output: "The tests passed the limit of " + string(report.Exceeded) + "."}}, nil
+		}
+		s.learnUsage(report)
+		failed = append(failed, report.Failures(slices.Concat(request.Skip, testsOf(failed)))...)
+	}
+	return reports[0], failed, nil
+}

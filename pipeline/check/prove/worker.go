@@ -1,0 +1,143 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+// A scene is what a copy holds over its commit. The zero scene is the commit itself.
+type scene struct {
+	name  string // equal names mean equal files
+	files map[string][]byte
+	edit  adapter.Edit
+}
+
+// A worker keeps one copy in the state that is asked of it, doing no more than needed.
+type worker struct {
+	copy *workspace.Copy
+
+	session   *Session // whose commit and environment the copy holds; nil if it is spoiled
+	scene     *scene
+	originals map[string][]byte // of the files that the scene replaces
+	clean     workspace.Snapshot
+	program   adapter.Program // built for the scene
+}
+
+// provision fills the copy from the commit, and lends it the environment.
+func (w *worker) provision(ctx context.Context, s *Session) error {
+	w.scene, w.originals = nil, nil
+	if w.copy.Unconfine(); !s.unconfined {
+		s.canConfine.Store(s.crew.confine(w, s.description.Caches, s.description.Borrowed))
+	}
+	if err := w.copy.Checkout(ctx, s.Commit); err != nil {
+		return err
+	}
+	if err := w.copy.Carry(slices.Concat(s.Settings.LocalFiles, s.carried)); err != nil {
+		return err
+	}
+	if err := s.Runner.Furnish(ctx, w.copy); err != nil {
+		return err
+	}
+	for _, argv := range s.Settings.Prepare {
+		ended, err := w.copy.Run(ctx, process.Spec{Argv: argv, Env: s.Env, Limits: controlLimits})
+		if err != nil {
+			return err
+		}
+		if !ended.OK() {
+			return &model.Problem{
+				Cause:  fmt.Sprintf("the `prepare` command `%s` failed: %s", strings.Join(argv, " "), lastLines(ended.Output)),
+				Remedy: "Mend it in .assay/tests.yaml on the target branch.",
+			}
+		}
+	}
+	w.session = s
+	return nil
+}
+
+// stage puts the scene's files in place, and runs the suite's build steps on them.
+func (w *worker) stage(ctx context.Context, s *Session, next *scene) error {
+	if w.session != s {
+		if err := w.provision(ctx, s); err != nil {
+			return err
+		}
+	}
+	if w.scene != nil && w.scene.name == next.name {
+		return nil
+	}
+	w.scene, w.program = nil, nil
+	if err := w.rewrite(next.files); err != nil {
+		return err
+	}
+	for _, step := range s.Suite.Build {
+		ended, err := w.copy.Run(ctx, process.Spec{Argv: step.Argv, Dir: step.Dir, Env: slices.Concat(s.Env, step.Env), Limits: controlLimits})
+		if err != nil {
+			return err
+		}
+		if !ended.OK() {
+			return &adapter.BuildError{Output: ended.Output}
+		}
+	}
+	w.scene, w.clean = next, nil
+	return nil
+}
+
+func (w *worker) rewrite(files map[string][]byte) error {
+	for path, original := range w.originals {
+		if err := w.copy.Write(path, original); err != nil {
+			return err
+		}
+	}
+	w.originals = map[string][]byte{}
+	for path, content := range files {
+		if original, err := os.ReadFile(w.copy.Path(path)); err == nil {
+			w.originals[path] = original
+		}
+		if err := w.copy.Write(path, content); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// build stages a scene and builds its tests.
+func (w *worker) build(ctx context.Context, s *Session, next *scene) (err error) {
+	if err = w.stage(ctx, s, next); err == nil && w.program == nil {
+		w.clean = nil
+		if w.program, err = s.Runner.Build(ctx, w.copy, next.edit); err != nil {
+			w.program = nil
+		}
+	}
+	return err
+}
+
+// play runs the scene's tests.
+func (w *worker) play(ctx context.Context, s *Session, next *scene, request adapter.Request) (adapter.Report, error) {
+	if err := w.build(ctx, s, next); err != nil {
+		return adapter.Report{}, err
+	}
+	return w.guard(s, func() (adapter.Report, error) { return w.program.Run(ctx, request) })
+}
+
+// guard undoes what a run does to the copy, so that no run sees another's leavings.
+func (w *worker) guard(s *Session, run func() (adapter.Report, error)) (report adapter.Report, err error) {
+	if w.clean == nil {
+		if w.clean, err = w.copy.Snapshot(); err != nil {
+			return report, err
+		}
+	}
+	report, err = run()
+	if damaged, tidyErr := w.copy.Tidy(w.clean); len(damaged) > 0 || tidyErr != nil {
+		if w.session = nil; w.scene.name == "" && len(damaged) > 0 {
+			s.note("The tests rewrite %s. If that is a snapshot, it cannot catch a mistake.", listed(damaged))
+		}
+	}
+	return report, err
+}

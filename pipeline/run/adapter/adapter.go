@@ -1,0 +1,128 @@
+// Package adapter is the contract between the prover and a test runner. An
+// adapter builds and runs tests, and reports what it saw. What to run, in what
+// order, and what a result proves are the prover's business.
+package adapter
+
+import (
+	"context"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+// A Kind is one test runner's adapter.
+type Kind struct {
+	// Open finds the toolchain and the installed environment. It runs before
+	// every check, also one that is answered from a saved result, so it must be
+	// quick. What is missing is a *model.Problem.
+	Open func(context.Context, Setup) (Runner, error)
+	// Manifest names the file that makes a folder a package, and ReadManifest
+	// gives that package's name and the names of those that it needs. They tell
+	// which suites depend on a changed package.
+	Manifest     string
+	ReadManifest func(content []byte) (name string, needs []string)
+}
+
+// Setup is what a Runner is opened with.
+type Setup struct {
+	Suite model.Suite
+	// Installed is the root of the tree whose installed dependencies are
+	// borrowed: the user's checkout, or an isolated install. It is read-only.
+	Installed string
+	// Env is the environment for every process, the suite's own included.
+	Env []string
+}
+
+// A Runner drives one suite. Its methods are called for several copies at once.
+type Runner interface {
+	Describe() Description
+	// Furnish lends the installed environment to a freshly checked out copy. If
+	// that environment is not the one that the copy asks for, it returns a *model.Problem.
+	Furnish(ctx context.Context, c *workspace.Copy) error
+	// Build readies the tests for the copy's files as they are now. Code that
+	// does not compile is a *BuildError. The Program lasts until the copy's next Build.
+	Build(ctx context.Context, c *workspace.Copy, edit Edit) (Program, error)
+}
+
+// A Description holds the facts about a Runner that never change.
+type Description struct {
+	// Identity differs whenever the toolchain or the installed environment does.
+	Identity string
+	// Caches are the folders outside the copy where the toolchain must write.
+	Caches []string
+	// Borrowed are the installed folders that nothing may write to. Those in the
+	// checkout are never carried into a copy.
+	Borrowed []string
+	// Serial says that the repo's own command forbids two runs at once.
+	Serial bool
+	// Opaque says that the command is not understood. It might install things,
+	// so it never runs with its writes unconfined.
+	Opaque bool
+}
+
+// An Edit says how a copy differs from its commit. The zero Edit is the control,
+// which is built as strictly as the repo's own command builds it.
+type Edit struct {
+	File string
+	// Whole asks for every test. Otherwise those that File cannot affect may be left out.
+	Whole bool
+}
+
+// A BuildError is a toolchain's refusal of the code.
+type BuildError struct {
+	Output string
+}
+
+func (e *BuildError) Error() string { return "the code does not build:\n" + e.Output }
+
+// A Program runs built tests.
+type Program interface {
+	Run(ctx context.Context, request Request) (Report, error)
+}
+
+// A Surveyor is a Runner whose toolchain can say which files it builds.
+type Surveyor interface {
+	// Survey returns the reason for each of these files that the suite does not build.
+	Survey(ctx context.Context, c *workspace.Copy, files []string) (map[string]string, error)
+}
+
+// A Tracker is a Runner whose tests might load another copy of a file.
+type Tracker interface {
+	// LoadsElsewhere is asked when the tests pass with file broken on purpose. It
+	// returns a *model.Problem if they use an installed or built version of it
+	// instead, and nil if they do not use it at all. carried lists the untracked
+	// paths that were brought from the checkout.
+	LoadsElsewhere(ctx context.Context, c *workspace.Copy, file string, carried []string) error
+}
+
+// A Switcher is a Runner with a fast path: it can try many mutants on one build.
+type Switcher interface {
+	// Switch readies the mutants, and may change the copy's files as it goes.
+	// sources holds the blobs that the mutants edit. A *BuildError sends them all down the plain path.
+	Switch(ctx context.Context, c *workspace.Copy, sources map[string][]byte, mutants []*model.Mutant) (Switchboard, error)
+}
+
+// A Switchboard holds mutants that can be turned on one at a time.
+type Switchboard interface {
+	// Files returns what each copy must hold, over its commit, to run the board.
+	Files() map[string][]byte
+	// Holds reports whether a mutant can be turned on. If its real edit is known
+	// not to build, it returns the compiler's complaint instead.
+	Holds(id string) (held bool, invalid string)
+	// Trace runs the tests with no mutant, and records which of them reach each.
+	Trace(ctx context.Context, c *workspace.Copy, request Request) (Report, Reach, error)
+	// Program runs the tests with one mutant on, or with none if id is empty.
+	Program(c *workspace.Copy, id string) Program
+	// Close ends any warm workers.
+	Close() error
+}
+
+// Reach says where a traced run met each mutant, by the mutant's id.
+type Reach struct {
+	// Tests holds those that ran the mutant's code, or a whole unit if no one test
+	// did. Which test is a hint. Which unit must be complete: a mutant that is
+	// absent here is reported as missed without a run.
+	Tests map[string][]Test
+	// Beyond marks mutants whose code ran where the switch has no effect.
+	Beyond map[string]bool
+}

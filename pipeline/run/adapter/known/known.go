@@ -1,0 +1,12 @@
+// Package known lists the adapters, by the names that a Suite's Runner can have.
+package known
+
+import (
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/adapter/gotest"
+)
+
+// Adapters holds one entry for each test runner.
+var Adapters = map[string]adapter.Kind{
+	"go-test": gotest.Kind,
+}
