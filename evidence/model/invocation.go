@@ -72,5 +72,6 @@ type Candidate struct {
 	Command string        `cel:"command"` // shell text
 	Doubt   string        `cel:"doubt"`   // why its rule is unsure of it
 	InCI    bool          `cel:"in_ci"`
+	Traits  []string      `cel:"traits"` // those of its own calls, and of the tasks on the way to its steps
 	Steps   []*Invocation `cel:"steps"`
 }

@@ -99,11 +99,19 @@ type Missing struct {
 	Dir     string `json:"dir"`
 }
 
+// What can become of a rule.
+const (
+	OutcomeWon   = "won"
+	OutcomeLost  = "lost"
+	OutcomeQuiet = "quiet"
+)
+
 // A RuleOutcome is what became of one rule in one directory.
 type RuleOutcome struct {
 	Dir     string `json:"dir"`
 	Rule    string `json:"rule"`
-	Outcome string `json:"outcome"` // "won", "lost" or "quiet"
+	Outcome string `json:"outcome"`
+	Kind    string `json:"kind,omitempty"` // "test", "setup", "script" or "stop"
 	Command string `json:"command,omitempty"`
 	Why     string `json:"why"`
 }
