@@ -8,9 +8,9 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 )
 
-// List returns every path of a commit, in git's order.
-func (r *Repo) List(ctx context.Context, commit string) ([]model.Entry, error) {
-	out, err := r.Git(ctx, "ls-tree", "-r", "-z", "--full-tree", commit)
+// List returns the paths of a commit in git's order: all, or only the given ones.
+func (r *Repo) List(ctx context.Context, commit string, only ...string) ([]model.Entry, error) {
+	out, err := r.Git(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit}, only...)...)
 	if err != nil {
 		return nil, err
 	}
