@@ -1,0 +1,198 @@
+// Package compiler turns rule files into checked CEL programs, and derives from
+// them which of a repository's files to read.
+package compiler
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/rules"
+)
+
+// A Layer is a rule file's name and content.
+type Layer struct {
+	Name string
+	Data []byte
+}
+
+// Rules are the shipped rules, with any layers over them. They are safe for concurrent use.
+type Rules struct {
+	RuleFile
+	Depth int
+
+	tools   map[string]*Tool
+	regexes sync.Map
+	*programs
+}
+
+// shipped parses the embedded files, once. Nothing may change them.
+var shipped = sync.OnceValues(func() ([]RuleFile, error) {
+	names := []string{"detectors.yaml", "tools.yaml", "families.yaml", "tasks.yaml", "ci.yaml", "ranking.yaml"}
+	files := make([]RuleFile, len(names))
+	var group errgroup.Group
+	for i, name := range names {
+		group.Go(func() error {
+			data, err := rules.Files.ReadFile(name)
+			return cmp.Or(err, yamlfile.Decode("rules/"+name, data, &files[i]))
+		})
+	}
+	return files, group.Wait()
+})
+
+// Warm starts on the work that every Load needs, so that a caller can overlap it with waiting for git.
+func Warm() {
+	go func() { _, _ = shipped() }() // Load reports the errors
+	go func() { _, _ = baseEnvironment() }()
+}
+
+// Load returns the shipped rules with each layer, in turn, over them.
+// With a layer, everything is checked at once. Without, an expression is
+// compiled when it is first needed, since the shipped rules are known to pass Check.
+func Load(layers ...Layer) (*Rules, error) {
+	files, err := shipped()
+	if err != nil {
+		return nil, err
+	}
+	files = slices.Clone(files)
+	for _, layer := range layers {
+		var file RuleFile
+		if err := yamlfile.Decode(layer.Name, layer.Data, &file); err != nil {
+			return nil, err
+		}
+		files = append(files, file)
+	}
+	r := &Rules{tools: map[string]*Tool{}, RuleFile: RuleFile{
+		Define: map[string]Expr{}, Families: map[string]Family{}, TaskFiles: map[string]*TaskFile{}, Traits: map[string]Regex{},
+	}}
+	for _, file := range files {
+		if err := r.apply(file); err != nil {
+			return nil, err
+		}
+	}
+	if r.programs, err = newPrograms(r.Define); err == nil && len(layers) > 0 {
+		err = r.Check()
+	}
+	return r, err
+}
+
+func (r *Rules) apply(file RuleFile) error {
+	if file.MaxDepth != nil {
+		const deepest = 4
+		depth, err := strconv.Atoi(file.MaxDepth.Value)
+		if err != nil || depth < 0 || depth > deepest {
+			return file.MaxDepth.At.Errorf("max_depth must be a whole number from 0 to %d", deepest)
+		}
+		r.Depth = depth
+	}
+	r.IgnoreDirs = append(r.IgnoreDirs, file.IgnoreDirs...)
+	maps.Copy(r.Define, file.Define)
+	maps.Copy(r.Families, file.Families)
+	maps.Copy(r.TaskFiles, file.TaskFiles)
+	maps.Copy(r.Traits, file.Traits)
+	maps.DeleteFunc(r.TaskFiles, func(_ string, file *TaskFile) bool { return file == nil })
+	r.CI = cmp.Or(file.CI, r.CI)
+	r.Objections = slices.Concat(file.Objections, r.Objections)
+	r.Preferences = slices.Concat(file.Preferences, r.Preferences)
+	r.Amendments = slices.Concat(file.Amendments, r.Amendments)
+	for _, tool := range file.Tools {
+		if tool == nil {
+			continue
+		}
+		r.Tools = append(r.Tools, tool)
+		for _, name := range tool.Names {
+			r.tools[name] = tool
+		}
+	}
+	return r.applyDetectors(file)
+}
+
+func (r *Rules) applyDetectors(file RuleFile) error {
+	var added []*Detector
+	lines, disabled := map[string]int{}, yamlfile.Values(r.Disable)
+	for _, detector := range file.Detectors {
+		if detector == nil {
+			continue
+		}
+		id := detector.ID
+		if line, repeated := lines[id.Value]; repeated {
+			return id.At.Errorf("the id %q is already on line %d; rename or remove one", id.Value, line)
+		}
+		lines[id.Value] = id.At.Line
+		if i := r.indexOf(id.Value); i >= 0 {
+			r.Detectors[i] = detector
+		} else {
+			added = append(added, detector)
+		}
+	}
+	r.Detectors = append(added, r.Detectors...)
+	for _, id := range file.Disable {
+		switch i := r.indexOf(id.Value); {
+		case i >= 0:
+			r.Detectors, disabled = slices.Delete(r.Detectors, i, i+1), append(disabled, id.Value)
+		case !slices.Contains(disabled, id.Value):
+			return id.At.Errorf("there is no detector %q to disable; %s", id.Value, yamlfile.Suggest(id.Value, r.IDs()))
+		}
+	}
+	r.Disable = append(r.Disable, file.Disable...)
+	return nil
+}
+
+func (r *Rules) indexOf(id string) int {
+	return slices.IndexFunc(r.Detectors, func(d *Detector) bool { return d.ID.Value == id })
+}
+
+// IDs lists the detectors' ids, in the order that breaks ties.
+func (r *Rules) IDs() (ids []string) {
+	for _, detector := range r.Detectors {
+		ids = append(ids, detector.ID.Value)
+	}
+	return ids
+}
+
+// Tool returns what is known of a program, by its file name, or nil.
+func (r *Rules) Tool(name string) *Tool {
+	return cmp.Or(r.tools[name], r.tools[strings.TrimRight(name, "0123456789.")])
+}
+
+// Runners returns the family of each runner that a tool names.
+func (r *Rules) Runners() map[string]string {
+	families := map[string]string{}
+	for _, tool := range r.Tools {
+		for _, use := range append([]Use{tool.Use}, tool.Uses...) {
+			if use.Runner != "" {
+				families[use.Runner] = tool.Family
+			}
+		}
+	}
+	return families
+}
+
+// Ignores reports whether a directory of this name holds no project.
+func (r *Rules) Ignores(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.ContainsFunc(r.IgnoreDirs, func(ignored string) bool { return strings.EqualFold(ignored, name) })
+}
+
+// Regexp returns a pattern that Check has passed, compiled once. In it, ^ and $ match at each line.
+func (r *Rules) Regexp(pattern Regex) *regexp.Regexp {
+	compiled, _ := r.regexp(pattern.Value)
+	return compiled
+}
+
+func (r *Rules) regexp(pattern string) (*regexp.Regexp, error) {
+	if compiled, ok := r.regexes.Load(pattern); ok {
+		return compiled.(*regexp.Regexp), nil
+	}
+	compiled, err := regexp.Compile("(?m)" + pattern)
+	if err == nil {
+		r.regexes.Store(pattern, compiled)
+	}
+	return compiled, err
+}

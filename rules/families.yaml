@@ -1,0 +1,64 @@
+# What the toolchains of one language share.
+#
+# "untested" holds only where there is code to see and no test among it. A
+# manifest with nothing beside it gets the benefit of the doubt.
+
+define:
+  any_test_name: exists("**/*{test,Test,spec,Spec}*") || exists("**/*{test,Test,spec,Spec}*/**")
+
+families:
+  go:
+    border: go.mod
+    untested: >-
+      exists("**/*.go") &&
+      !(exists("go.mod") && !exists("go.work") ? exists("**/*_test.go", "go.mod") : exists("**/*_test.go"))
+    direct:
+      - when: exists("go.mod") && exists("**/*_test.go", "go.mod") && !dir.matches('(^|/)(testdata|vendor|node_modules|[._][^/]+)(/|$)')
+        run: go test ./...
+
+  python:
+    untested: >-
+      !exists("**/{test*,*_test,*_tests,*_spec,conftest,runtests}.py") && !exists("**/{test,tests,testing}/**/*.py") &&
+      exists("**/*.py") && !grep("{pyproject.toml,setup.cfg,tox.ini,pytest.ini}", 'doctest|python_files')
+    relative_env: [PYTHONPATH]
+    direct:
+      - {when: django_tests && !names_pytest, run: python manage.py test}
+      - {when: unittest_tests && !names_pytest, run: "python -m unittest {unittest_arguments}"}
+      - {when: 'names_pytest || exists("**/{test_*,*_test}.py")', run: pytest}
+
+  js:
+    untested: >-
+      !exists("**/*{test,Test,spec,Spec}*.{js,mjs,cjs,jsx,ts,mts,cts,tsx,coffee}") && !exists("**/*{test,spec}*/**") &&
+      exists("**/*.{js,mjs,jsx,ts,tsx}") && !grep("vite*.config.*", 'includeSource')
+    relative_env: [NODE_PATH]
+
+  rust:
+    untested: >-
+      !exists("**/tests/*.rs") && exists("**/*.rs") &&
+      !grep("**/*.rs", grep("Cargo.toml", 'cdylib') ? r'#\[(\w+::)?test\b' : r'#\[(\w+::)?(rs)?test\b|#\[cfg\(test|//[/!] ```|doc = include_str')
+    direct:
+      - {when: 'has(toml("Cargo.toml").workspace)', run: cargo test --workspace}
+      - {when: exists("Cargo.toml"), run: cargo test}
+
+  jvm:
+    untested: '!any_test_name && exists("**/*.{java,kt,scala,groovy}")'
+  dotnet:
+    untested: '!any_test_name && exists("**/*.{cs,fs,vb}") && !grep("*.{sln,slnx}", "(?i)test")'
+  c:
+    untested: >-
+      exists("**/*.{c,cc,cpp,cxx,h,hpp}") &&
+      !grep("**/{CMakeLists.txt,*.cmake,meson.build,Makefile.am,Makefile.in}", r'(?i)enable_testing|ctest|add_test|_discover_tests|\btest\(|TESTS|^check')
+  ruby:
+    untested: '!exists("{test,spec,features}/**") && !exists("**/*_{test,spec}.rb") && exists("**/*.rb")'
+  php:
+    untested: '!any_test_name && exists("**/*.php")'
+  elixir:
+    untested: '!exists("**/*_test.exs") && exists("**/*.ex")'
+  swift:
+    untested: grep("Package.swift", r'\.(executableTarget|target)\(') && !grep("Package*.swift", 'testTarget')
+  dart:
+    untested: '!exists("**/*_test.dart") && exists("**/*.dart")'
+  zig:
+    untested: grep("build.zig", 'fn build') && !grep("build.zig", '"test"')
+  deno:
+    untested: '!any_test_name && exists("**/*.{ts,js,tsx}")'
