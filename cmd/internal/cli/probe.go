@@ -1,5 +1,72 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"errors"
 
-func probeCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/compiler"
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/pipeline/probe"
+)
+
+const exitProbeFailed = 1
+
+func probeCommands() []*cobra.Command {
+	return []*cobra.Command{probeCommand()}
+}
+
+// failingWithOne gives a command's errors the exit code of a failed probe, unless they have their own.
+func failingWithOne(run func(*cobra.Command, []string) error) func(*cobra.Command, []string) error {
+	return func(command *cobra.Command, args []string) error {
+		err := run(command, args)
+		if _, coded := errors.AsType[exit](err); err == nil || coded {
+			return err
+		}
+		return exit{exitProbeFailed, err}
+	}
+}
+
+// probeRequest opens the repository at the path among args, or around the current folder.
+func probeRequest(ctx context.Context, args []string) (request probe.Request, err error) {
+	compiler.Warm()
+	if request.Home, err = home.Find(); err == nil {
+		request.Repo, err = source.Open(ctx, cmp.Or(append(args, ".")...))
+	}
+	return request, err
+}
+
+func probeCommand() *cobra.Command {
+	var rev string
+	var asJSON, explain bool
+	command := &cobra.Command{
+		Use:   "probe [PATH]",
+		Short: "Propose a repository's setup and test commands, with the evidence",
+		Long: `Read a repository's committed files, and propose how to set it up and test it.
+Nothing from the repository is run, and nothing is saved.`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: failingWithOne(func(command *cobra.Command, args []string) error {
+			request, err := probeRequest(command.Context(), args)
+			if err != nil {
+				return err
+			}
+			request.Rev, request.Explain = rev, explain
+			plan, err := probe.Propose(command.Context(), request)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return report.JSON(command.OutOrStdout(), plan)
+			}
+			return report.Proposal(command.OutOrStdout(), plan)
+		}),
+	}
+	command.Flags().StringVar(&rev, "rev", "", "read this commit (default: origin's default branch, else HEAD)")
+	command.Flags().BoolVar(&explain, "explain", false, "say why each rule won, lost or stayed quiet")
+	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON document")
+	return command
+}

@@ -1,0 +1,203 @@
+package probe
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/pattern"
+
+	"github.com/assay-gate/assay/compiler"
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/shell"
+	"github.com/assay-gate/assay/pipeline/probe/follow"
+)
+
+// A layout says which directories are tested on their own, and which from above.
+type layout struct {
+	*survey
+	root    *place
+	nested  []*place // each is a scope
+	stopped []*place
+	seen    []*place // every place that was examined
+}
+
+func (s *survey) layOut(choices Choices) (*layout, error) {
+	places := s.places()
+	if err := s.prefetch(places); err != nil {
+		return nil, err
+	}
+	s.readCI()
+	l := &layout{survey: s, root: places[0], seen: places[:1:1]}
+	l.root.fire()
+	l.root.choose(choices.Test, nil)
+	if l.root.stopper != nil {
+		l.stopped = append(l.stopped, l.root)
+	}
+	for _, p := range places[1:] {
+		if p.fire(); len(p.fired) > 0 || len(s.ci.lines[p.dir]) > 0 {
+			l.fit(p)
+		}
+	}
+	return l, nil
+}
+
+func inside(dir, parent string) bool {
+	return parent == "." || dir == parent || strings.HasPrefix(dir, parent+"/")
+}
+
+func relative(dir, parent string) string { return strings.TrimPrefix(dir, parent+"/") }
+
+// owner returns the innermost scope that holds a directory, or the root.
+func (l *layout) owner(dir string) *place {
+	for _, scope := range slices.Backward(l.nested) {
+		if inside(dir, scope.dir) {
+			return scope
+		}
+	}
+	return l.root
+}
+
+// fit makes a nested place a scope, unless a command above already runs its tests.
+func (l *layout) fit(p *place) {
+	owner, families := l.owner(p.dir), p.families()
+	reached := owner.familiesTestedIn(p)
+	var covered []string
+	for _, family := range families {
+		ownModule := l.rules.Families[family].Border != ""
+		if slices.Contains(reached, family) || owner.test != nil && owner.runs(family) && owner.hasMember(p, family) || owner != l.root && !ownModule {
+			covered = append(covered, family)
+		}
+	}
+	if len(covered) == len(families) && (len(families) > 0 || len(reached) > 0 || owner != l.root) {
+		if !owner.prepares(p) && (len(reached) > 0 || owner.hasAnyMember(p)) {
+			p.choose(nil, families)
+			owner.absorb(p)
+		}
+		return
+	}
+	p.choose(nil, covered)
+	l.seen = append(l.seen, p)
+	switch {
+	case p.stopper != nil && !l.rootAnswersFor(p):
+		l.stopped = append(l.stopped, p)
+	case p.test != nil:
+		if l.nested = append(l.nested, p); l.root.prepares(p) {
+			p.setup = &command{}
+		}
+	}
+}
+
+// rootAnswersFor reports whether the root's command stands in for a stopped directory's tests.
+func (l *layout) rootAnswersFor(p *place) bool {
+	family := p.stopper.Family
+	return l.root.test != nil && (l.root.test.parts[0].Tier == compiler.TierRunner || l.follower.Untested(p.dir, family) ||
+		slices.ContainsFunc(l.root.fired, func(found *finding) bool { return found.Family == family && l.root.locked(found) }))
+}
+
+// runs reports whether a place's test command may run a family's tests. A task's may run any.
+func (p *place) runs(family string) bool {
+	return slices.ContainsFunc(p.test.parts, func(c *candidate) bool { return c.Tier == compiler.TierRunner || c.Family == family })
+}
+
+// familiesTestedIn lists the families whose tests p's command runs in a directory below.
+func (p *place) familiesTestedIn(below *place) (families []string) {
+	for _, step := range model.Leaves(p.test.calls()...) {
+		switch {
+		case !worksIn(step, below.dir):
+		case step.Role == model.RoleTest && step.Family != "":
+			families = append(families, step.Family)
+		case (step.Role == model.RoleTest || step.Role == model.RoleUnknown) && step.Dir == below.dir:
+			families = append(append(families, ""), below.families()...)
+		}
+	}
+	return families
+}
+
+// worksIn reports whether a step runs in a directory, or names a path in it.
+func worksIn(step *model.Invocation, dir string) bool {
+	return step.Dir == dir || step.Dir != shell.Unknown && inside(dir, step.Dir) && slices.ContainsFunc(step.Argv, func(word string) bool {
+		return inside(shell.Resolve(step.Dir, word[strings.LastIndexByte(word, '=')+1:]), dir)
+	})
+}
+
+func (p *place) hasMember(below *place, family string) bool {
+	return slices.ContainsFunc(p.fired, func(found *finding) bool {
+		return found.Family == family && follow.Member(p.evaluator(p.dir).Words(found.Workspace), relative(below.dir, p.dir))
+	})
+}
+
+func (p *place) hasAnyMember(below *place) bool {
+	return slices.ContainsFunc(below.families(), func(family string) bool { return p.hasMember(below, family) })
+}
+
+// prepares reports whether p's setup is all that a directory below needs.
+func (p *place) prepares(below *place) bool {
+	if p.setup == nil {
+		return false
+	}
+	own := p.setup.parts[0]
+	if own.Tier == compiler.TierRunner && slices.ContainsFunc(own.Steps, func(step *model.Invocation) bool { return worksIn(step, below.dir) }) {
+		return true
+	}
+	families := below.families()
+	return len(families) > 0 && !slices.ContainsFunc(below.fired, below.locked) && !slices.ContainsFunc(families, func(family string) bool {
+		installed := own.Tier == compiler.TierRunner || slices.ContainsFunc(p.setup.parts, func(c *candidate) bool { return c.Family == family })
+		return !installed || !p.hasMember(below, family)
+	})
+}
+
+// absorb adds the setup of a directory whose tests p's command runs.
+func (p *place) absorb(below *place) {
+	if below.setup == nil || below.setup.text == "" {
+		return
+	}
+	if p.setup == nil {
+		p.setup = &command{}
+	}
+	p.setup.add(subshell(relative(below.dir, p.dir), below.setup.text), below.setup.parts...)
+}
+
+// subshell returns shell text that runs in dir and leaves the shell where it was.
+func subshell(dir, text string) string {
+	if dir == "." || text == "" {
+		return text
+	}
+	return "(" + shell.In(dir, text) + ")"
+}
+
+// paths returns the patterns of a place's scope. The root's name what no nested scope claims.
+func (l *layout) paths(p *place) []string {
+	if p != l.root || len(l.nested) == 0 {
+		return []string{everythingIn(p.dir)}
+	}
+	return l.unclaimed(".")
+}
+
+func everythingIn(dir string) string { return strings.TrimPrefix(literal(dir)+"/**", "./") }
+
+func (l *layout) unclaimed(dir string) (patterns []string) {
+	for name, isDir := range l.files.Children(dir) {
+		switch child := path.Join(dir, name); {
+		case !printable(name) || isDir && l.owner(child) != l.root:
+		case !isDir:
+			patterns = append(patterns, literal(child))
+		case slices.ContainsFunc(l.nested, func(scope *place) bool { return inside(scope.dir, child) }):
+			patterns = append(patterns, l.unclaimed(child)...)
+		default:
+			patterns = append(patterns, everythingIn(child))
+		}
+	}
+	if len(patterns) == 0 && dir == "." {
+		return []string{"**"}
+	}
+	return patterns
+}
+
+// literal returns a pattern that matches exactly this path.
+func literal(name string) string {
+	if name = pattern.QuoteMeta(name, 0); strings.HasPrefix(name, "!") {
+		return `\` + name
+	}
+	return name
+}
