@@ -8,7 +8,7 @@ define:
   # Python
   pyproject: toml("pyproject.toml")
   python_locked: exists("{uv.lock,poetry.lock,pdm.lock,Pipfile}")
-  python_project: has(pyproject.project) || has(pyproject.`build-system`) || has(pyproject.tool.poetry)
+  python_project: has(pyproject.project) || has(pyproject.tool.poetry) || has(pyproject.`build-system`) && !exists("setup.py")
   names_pytest: >-
     exists("{pytest.ini,conftest.py,tests/conftest.py,test/conftest.py}") ||
     grep("pyproject.toml", r'(^|[^\w-])pytest') || grep("{setup.cfg,tox.ini}", r'^\[(tool:)?pytest\]|^\s+pytest') ||
@@ -80,7 +80,7 @@ define:
     !mentions([manifest.scripts.test, manifest.scripts.?pretest.orValue("")], r'\b(build|turbo|nx)\b') &&
     !mentions([manifest.scripts.?prepare.orValue(""), manifest.scripts.?postinstall.orValue("")], r'\b(build|tsc|stub)\b') &&
     (has(manifest.napi) ||
-     js_members != [] && !mentions(manifest.scripts, r'\b(turbo (run )?|nx .*)test') && !exists("packages/*/dist/**") &&
+     js_members != [] && !exists("packages/*/dist/**") &&
        grep("packages/*/package.json", r'"workspace:|"@[\w-]+/[\w-]+": "\*"') && glob("packages/*/package.json").exists(p, mentions([json(p).?exports.orValue(""), json(p).?main.orValue("")], r'^(\./)?dist/')) &&
        !grep("{vitest,vite,jest}.config.*", 'alias|conditions|moduleNameMapper|tsconfigPaths') ||
      ["dist", "lib", "build"].exists(d, !exists(d + "/**") && grep("{test,tests}/*.{js,mjs,cjs,ts}", "(from |require\\()[\"']\\.\\./" + d + "[/\"']")))
@@ -111,7 +111,7 @@ define:
   # A C build file beside another language's manifest is nearly always there to package it.
   other_build: exists("{Cargo.toml,go.mod,Package.swift,pom.xml,gradlew,pubspec.yaml}")
   cmake_switches: >-
-    captures("CMakeLists.txt", r'(?i)^\s*option\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?|\w+_TESTS?)\s+"[^"]*"\s*(?:OFF|FALSE)?\s*\)')
+    captures("CMakeLists.txt", r'(?i)^\s*option\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?|[A-Za-z0-9]+_TESTS?)\s+"[^"]*"\s*(?:OFF|FALSE)?\s*\)')
       .distinct().map(o, "-D" + o + "=ON")
   cmake_preset: >-
     ["default", "dev", "test", "debug"].filter(name, ["configurePresets", "buildPresets", "testPresets"].all(kind,

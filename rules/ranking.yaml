@@ -46,7 +46,7 @@ preferences:
     why: its rule doubts it
   - prefer: candidate.kind != "setup" || candidate.tier != "runner" || candidate.steps.exists(s, s.role in ["install", "unknown"])
     why: it installs nothing
-  - prefer: '!candidate.command.endsWith(" check") || candidate.steps.exists(s, s.role == "test" || "names-tests" in s.traits)'
+  - prefer: 'candidate.tier != "runner" || !candidate.command.endsWith(" check") || candidate.steps.exists(s, s.role == "test" || "names-tests" in s.traits)'
     why: nothing that it runs is a known test
   - prefer: candidate.tier == "runner"
     why: the repository's own task comes first

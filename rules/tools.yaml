@@ -146,12 +146,11 @@ tools:
     family: python
     valued: [-e, -f, -m, -c]
     uses:
-      - {args: --notest, role: install}
+      - {args: --notest, role: install, traits: {partial: ''}}
       - {args: '-e ?(lint|doc|typ|style|mypy|flake|fmt|format|pre-commit|pep|pkg|packag|build|release|check|fix|black|ruff)[\w-]*( |$)', role: lint}
     role: test
     reader: tox
     task: testenv
-    selects: true
     traits: {delegates: ''}
   - names: [nox]
     family: python
@@ -286,7 +285,7 @@ tools:
       - {verbs: [e2e], role: test, traits: {e2e: ''}}
       - {verbs: [lint], role: lint}
   - {names: [karma], family: js, project: true, role: test, traits: {watch: --no-single-run}}
-  - {names: [playwright], family: js, project: true, uses: [{verbs: [install, install-deps], role: system}], role: test, traits: {e2e: ''}}
+  - {names: [playwright], family: js, project: true, uses: [{verbs: [install, install-deps], role: install}], role: test, traits: {e2e: ''}}
   - {names: [cypress, wdio, protractor, nightwatch, testcafe, detox, start-server-and-test], family: js, project: true, role: test, traits: {e2e: ''}}
   - {names: [tsc, tsgo], family: js, uses: [{args: '(?i)--noEmit', role: lint}], role: build}
   - {names: [rollup, webpack, esbuild, tsup, tsdown, unbuild, babel, swc, napi, node-gyp], family: js, role: build}

@@ -69,6 +69,11 @@ func (m *MakeVariables) Assign(variable model.Variable) {
 	m.values[name] = value
 }
 
+// Unexport keeps a variable out of the Environment.
+func (m *MakeVariables) Unexport(name string) {
+	m.exported = slices.DeleteFunc(m.exported, func(exported string) bool { return exported == name })
+}
+
 // Environment returns the exported variables as NAME=value.
 func (m *MakeVariables) Environment() (env []string) {
 	for _, name := range m.exported {

@@ -26,6 +26,7 @@ const (
 	TraitQuotedSyntax = "quoted-syntax" // its quoted text holds shell syntax
 	TraitOutside      = "outside"       // it writes outside the repository
 	TraitBare         = "bare"          // it is a project's tool, looked up on PATH
+	TraitMember       = "member"        // it is one workspace member's share of a task
 	TraitUntested     = "untested"      // its directory has code of its family, and no test
 )
 

@@ -23,6 +23,7 @@ func (s *survey) builds(calls []*model.Invocation, before *model.Invocation) (co
 		steps := model.Leaves(call)
 		runnable := len(call.Argv) > 0 && !call.Has(model.TraitUncertain) && !call.Has(model.TraitConditional) && !call.Has(model.TraitPiped)
 		switch {
+		case before != nil && call.Has(model.TraitMember) && call.Dir != before.Dir:
 		case runnable && slices.ContainsFunc(steps, prepares) && !slices.ContainsFunc(steps, doesMore):
 			command := s.commandOf(call)
 			command.Argv = slices.Concat(call.Launcher, command.Argv)

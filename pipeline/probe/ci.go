@@ -254,7 +254,7 @@ const traitPartial = "partial"
 func (s *survey) borrowedOptions(install *model.Invocation) (added []string) {
 	var lender *model.Invocation
 	for _, program := range s.ci.programs[install.Dir] {
-		same := program.Tool == install.Tool && program.Verb == install.Verb && s.follower.Plain(program.Invocation)
+		same := program.Role == install.Role && program.Tool == install.Tool && program.Verb == install.Verb && s.follower.Plain(program.Invocation)
 		unfit := program.Has(model.TraitVariable) || program.Has(traitPartial) || program.Has(model.TraitCaseArm) || !printable(program.Text)
 		if !same || unfit || !program.from.job.file.runsTests {
 			continue

@@ -64,7 +64,7 @@ func (s *survey) suitesOf(scope model.Suite, p *place) []model.Suite {
 		if step.Has(traitDelegates) || p != nil && step.Family != "" && step.Dir != shell.Unknown {
 			standIns = s.direct(scope, step.Dir, []string{step.Family})
 		}
-		if suites = merge(suites, standIns); len(standIns) == 0 {
+		if suites = addNew(suites, standIns...); len(standIns) == 0 {
 			unfollowed = append(unfollowed, step)
 		}
 	}
@@ -144,8 +144,8 @@ func (s *survey) runners(scope model.Suite, calls []*model.Invocation) (suites [
 			suite.Build = slices.Concat(scope.Build, s.builds(calls, step))
 			if step.Has(model.TraitConditional) { // one branch of several, which run the same tests in different ways
 				suites = merge(suites, []model.Suite{suite})
-			} else if !slices.ContainsFunc(suites, func(have model.Suite) bool { return sameCommand(have.Command, suite.Command) }) {
-				suites = append(suites, suite)
+			} else {
+				suites = addNew(suites, suite)
 			}
 		case step.Role == model.RoleTest || step.Role == model.RoleUnknown && step.Has(traitNamesTests):
 			opaque = append(opaque, step)
@@ -154,6 +154,15 @@ func (s *survey) runners(scope model.Suite, calls []*model.Invocation) (suites [
 	return suites, opaque
 }
 
-func sameCommand(a, b model.Command) bool {
-	return a.Dir == b.Dir && slices.Equal(a.Argv, b.Argv) && slices.Equal(a.Env, b.Env)
+// addNew adds the suites whose command is not there yet.
+func addNew(suites []model.Suite, more ...model.Suite) []model.Suite {
+	for _, suite := range more {
+		same := func(have model.Suite) bool {
+			return have.Dir == suite.Dir && slices.Equal(have.Argv, suite.Argv) && slices.Equal(have.Env, suite.Env)
+		}
+		if !slices.ContainsFunc(suites, same) {
+			suites = append(suites, suite)
+		}
+	}
+	return suites
 }

@@ -80,7 +80,9 @@ func (f *Follower) runTasks(p *peeling, args *arguments, use compiler.Use) bool 
 		run := f.start(set, p.Env, asked.overrides)
 		for _, name := range set.expand(asked.names) {
 			if call := run.task(name, asked.arguments, in); call != nil {
-				calls = append(calls, call)
+				if calls = append(calls, call); asked.fans {
+					call.Traits = []string{model.TraitMember}
+				}
 			} else if !asked.fans {
 				missing = append(missing, unknown(dir))
 			}

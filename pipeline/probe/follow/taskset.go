@@ -3,6 +3,7 @@ package follow
 import (
 	"cmp"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -146,6 +147,11 @@ func (s *taskSet) makeVariables(env []string, overrides []model.Variable) *extra
 	}
 	for _, variable := range s.variables {
 		variables.Assign(variable)
+	}
+	for _, variable := range s.variables {
+		if _, inherited := os.LookupEnv(variable.Name); inherited && variable.Operator == "?=" {
+			variables.Unexport(variable.Name) // the user's own value wins, and reaches the runner by itself
+		}
 	}
 	return variables
 }
