@@ -48,15 +48,24 @@ type FileKind struct {
 // A Set holds every language, and the kinds of file that are not code.
 type Set struct {
 	Languages []*Language
-	kinds     []FileKind
+	// Dependencies are globs for the files that decide what a setup installs.
+	Dependencies []string
+	// Leavings are globs for ignored paths that no test needs: caches, installs and reports.
+	Leavings []string
+	kinds    []FileKind
 }
 
 // Load reads languages/files.yaml and languages/NAME/*.yaml.
 func Load(rules fs.FS) (*Set, error) {
-	set := &Set{}
-	if err := decode(rules, "languages/files.yaml", &set.kinds); err != nil {
+	var files struct {
+		Kinds        []FileKind `yaml:"kinds"`
+		Dependencies []string   `yaml:"dependencies"`
+		Leavings     []string   `yaml:"leavings"`
+	}
+	if err := decode(rules, "languages/files.yaml", &files); err != nil {
 		return nil, err
 	}
+	set := &Set{kinds: files.Kinds, Dependencies: files.Dependencies, Leavings: files.Leavings}
 	for _, kind := range set.kinds {
 		if err := checkGlobs(kind.Files); err != nil {
 			return nil, err

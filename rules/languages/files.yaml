@@ -3,76 +3,91 @@
 #
 # run_tests: a change to it can still break its scope's tests, so they run.
 # over_code: the kind also takes files that are in a known language.
+kinds:
+  - reason: third-party code
+    run_tests: true
+    over_code: true
+    files: ["**/{vendor,_vendor,node_modules,third_party,third-party}/**", "**/.yarn/**"]
 
-- reason: third-party code
-  run_tests: true
-  over_code: true
-  files: ["**/{vendor,_vendor,node_modules,third_party,third-party}/**", "**/.yarn/**"]
+  - reason: test data
+    run_tests: true
+    over_code: true
+    files: ["**/{testdata,__fixtures__,__snapshots__}/**", "*.{snap,golden,ambr}"]
 
-- reason: test data
-  run_tests: true
-  over_code: true
-  files: ["**/{testdata,__fixtures__,__snapshots__}/**", "*.{snap,golden,ambr}"]
+  - reason: test data
+    run_tests: true
+    files: ["**/{test,tests,__tests__,spec,fixtures,e2e}/**"]
 
-- reason: test data
-  run_tests: true
-  files: ["**/{test,tests,__tests__,spec,fixtures,e2e}/**"]
+  - reason: build settings
+    run_tests: true
+    over_code: true
+    files:
+      - "{go.mod,go.sum,go.work,go.work.sum,magefile.go}"
+      - "{package.json,package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,pnpm-workspace.yaml,bun.lock,bun.lockb}"
+      - "{tsconfig,jsconfig}*.json"
+      - "{deno.json,deno.jsonc,deno.lock,jsr.json,nx.json,turbo.json,lerna.json,.npmrc,.yarnrc,.yarnrc.yml,.nvmrc,.node-version}"
+      - "{vite,vitest,jest,babel,rollup,rolldown,webpack,tsup,tsdown,build,esbuild,playwright}.{config,workspace}.*"
+      - "{.babelrc,.mocharc,.nycrc,.c8rc,.swcrc}*"
+      - "{pyproject.toml,setup.py,setup.cfg,tox.ini,pytest.ini,noxfile.py,hatch.toml,MANIFEST.in,.python-version,.coveragerc}"
+      - "{uv.lock,poetry.lock,pdm.lock,Pipfile,Pipfile.lock,*requirements*.txt,*requirements*.in,constraints*.txt}"
+      - "**/requirements/*.{txt,in}"
+      - "{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}"
+      - "{pom.xml,mvnw,mvnw.cmd,gradlew,gradlew.bat,gradle.properties,*.gradle,*.gradle.kts,libs.versions.toml}"
+      - "**/{.mvn,gradle/wrapper}/**"
+      - "{Gemfile,Gemfile.lock,*.gemspec,Rakefile,composer.json,composer.lock,mix.exs,mix.lock,Package.swift,Package.resolved}"
+      - "{CMakeLists.txt,CMakePresets.json,meson.build,*.sln,*.slnx,*.csproj,*.fsproj}"
+      - "{Makefile,makefile,GNUmakefile,justfile,Justfile,Taskfile.yml,Taskfile.yaml,mise.toml,.mise.toml,.tool-versions}"
+      - "{VERSION,version.txt}"
 
-- reason: build settings
-  run_tests: true
-  over_code: true
-  files:
-    - "{go.mod,go.sum,go.work,go.work.sum,magefile.go}"
-    - "{package.json,package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,pnpm-workspace.yaml,bun.lock,bun.lockb}"
-    - "{tsconfig,jsconfig}*.json"
-    - "{deno.json,deno.jsonc,deno.lock,jsr.json,nx.json,turbo.json,lerna.json,.npmrc,.yarnrc,.yarnrc.yml,.nvmrc,.node-version}"
-    - "{vite,vitest,jest,babel,rollup,rolldown,webpack,tsup,tsdown,build,esbuild,playwright}.{config,workspace}.*"
-    - "{.babelrc,.mocharc,.nycrc,.c8rc,.swcrc}*"
-    - "{pyproject.toml,setup.py,setup.cfg,tox.ini,pytest.ini,noxfile.py,hatch.toml,MANIFEST.in,.python-version,.coveragerc}"
-    - "{uv.lock,poetry.lock,pdm.lock,Pipfile,Pipfile.lock,*requirements*.txt,*requirements*.in,constraints*.txt}"
-    - "**/requirements/*.{txt,in}"
-    - "{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}"
-    - "{pom.xml,mvnw,mvnw.cmd,gradlew,gradlew.bat,gradle.properties,*.gradle,*.gradle.kts,libs.versions.toml}"
-    - "**/{.mvn,gradle/wrapper}/**"
-    - "{Gemfile,Gemfile.lock,*.gemspec,Rakefile,composer.json,composer.lock,mix.exs,mix.lock,Package.swift,Package.resolved}"
-    - "{CMakeLists.txt,CMakePresets.json,meson.build,*.sln,*.slnx,*.csproj,*.fsproj}"
-    - "{Makefile,makefile,GNUmakefile,justfile,Justfile,Taskfile.yml,Taskfile.yaml,mise.toml,.mise.toml,.tool-versions}"
-    - "{VERSION,version.txt}"
+  - reason: Assay's settings
+    files: ["{.assay,.commitscale}/**"]
 
-- reason: Assay's settings
-  files: ["{.assay,.commitscale}/**"]
+  - reason: CI and repository settings
+    files:
+      - "{.github,.gitlab,.circleci,.buildkite,.woodpecker,.devcontainer,.husky,.changeset}/**"
+      - "{.gitlab-ci.yml,.travis.yml,.drone.yml,.woodpecker.yml,azure-pipelines.yml,bitbucket-pipelines.yml,Jenkinsfile}"
+      - "{.gitignore,.gitattributes,.gitmodules,.gitkeep,.keep,.mailmap,.git-blame-ignore-revs,.dockerignore,.npmignore,CODEOWNERS}"
+      - "{renovate.json,renovate.json5,.renovaterc*,codecov.yml,.codecov.yml,.goreleaser.y*ml,.readthedocs.y*ml,mkdocs.yml}"
 
-- reason: CI and repository settings
-  files:
-    - "{.github,.gitlab,.circleci,.buildkite,.woodpecker,.devcontainer,.husky,.changeset}/**"
-    - "{.gitlab-ci.yml,.travis.yml,.drone.yml,.woodpecker.yml,azure-pipelines.yml,bitbucket-pipelines.yml,Jenkinsfile}"
-    - "{.gitignore,.gitattributes,.gitmodules,.gitkeep,.keep,.mailmap,.git-blame-ignore-revs,.dockerignore,.npmignore,CODEOWNERS}"
-    - "{renovate.json,renovate.json5,.renovaterc*,codecov.yml,.codecov.yml,.goreleaser.y*ml,.readthedocs.y*ml,mkdocs.yml}"
+  - reason: editor, linter or agent settings
+    over_code: true
+    files:
+      - "**/{.vscode,.idea,.claude,.cursor,.codex,.gemini,.windsurf}/**"
+      - "{.editorconfig,.cursorrules,.mcp.json,.pre-commit-config.yaml,lefthook.yml,.golangci.*,.clang-format,.clang-tidy}"
+      - "{.eslintrc*,.eslintignore,.prettierrc*,.prettierignore,biome.json,biome.jsonc,.markdownlint*,.oxlintrc.json}"
+      - "{eslint,prettier,commitlint,stylelint,lint-staged}.config.*"
+      - "{ruff.toml,.ruff.toml,mypy.ini,.mypy.ini,.flake8,.pylintrc,pyrightconfig.json,py.typed,rustfmt.toml,.rustfmt.toml,clippy.toml}"
 
-- reason: editor, linter or agent settings
-  over_code: true
-  files:
-    - "**/{.vscode,.idea,.claude,.cursor,.codex,.gemini,.windsurf}/**"
-    - "{.editorconfig,.cursorrules,.mcp.json,.pre-commit-config.yaml,lefthook.yml,.golangci.*,.clang-format,.clang-tidy}"
-    - "{.eslintrc*,.eslintignore,.prettierrc*,.prettierignore,biome.json,biome.jsonc,.markdownlint*,.oxlintrc.json}"
-    - "{eslint,prettier,commitlint,stylelint,lint-staged}.config.*"
-    - "{ruff.toml,.ruff.toml,mypy.ini,.mypy.ini,.flake8,.pylintrc,pyrightconfig.json,py.typed,rustfmt.toml,.rustfmt.toml,clippy.toml}"
+  - reason: type declarations
+    run_tests: true
+    over_code: true
+    files: ["*.d.{ts,mts,cts}", "*.pyi"]
 
-- reason: type declarations
-  run_tests: true
-  over_code: true
-  files: ["*.d.{ts,mts,cts}", "*.pyi"]
+  - reason: a licence or credits
+    files: ["{LICENSE,LICENCE,COPYING,NOTICE,PATENTS,AUTHORS,CONTRIBUTORS,MAINTAINERS,CITATION}*", "{license,licence}{,.md,.txt}"]
 
-- reason: a licence or credits
-  files: ["{LICENSE,LICENCE,COPYING,NOTICE,PATENTS,AUTHORS,CONTRIBUTORS,MAINTAINERS,CITATION}*", "{license,licence}{,.md,.txt}"]
+  - reason: documentation
+    files: ["*.{md,mdx,markdown,rst,adoc}", "{README,CHANGELOG,CHANGES,HISTORY,NEWS,TODO}*", "{doc,docs}/**"]
 
-- reason: documentation
-  files: ["*.{md,mdx,markdown,rst,adoc}", "{README,CHANGELOG,CHANGES,HISTORY,NEWS,TODO}*", "{doc,docs}/**"]
+  - reason: documentation
+    over_code: true
+    files: ["{doc,docs}/conf.py"]
 
-- reason: documentation
-  over_code: true
-  files: ["{doc,docs}/conf.py"]
+  - reason: an image, a font or other media
+    run_tests: true
+    files: ["*.{png,jpg,jpeg,gif,webp,avif,ico,svg,pdf,woff,woff2,ttf,otf,eot,mp3,mp4,wav,webm}"]
 
-- reason: an image, a font or other media
-  run_tests: true
-  files: ["*.{png,jpg,jpeg,gif,webp,avif,ico,svg,pdf,woff,woff2,ttf,otf,eot,mp3,mp4,wav,webm}"]
+# What decides an install. `--isolated` installs again only when one of these changes.
+dependencies:
+  - "{go.mod,go.sum,go.work,Cargo.toml,Cargo.lock,pom.xml,*.gradle,*.gradle.kts,libs.versions.toml,Gemfile,Gemfile.lock,composer.*}"
+  - "{package.json,package-lock.json,npm-shrinkwrap.json,yarn.lock,pnpm-lock.yaml,pnpm-workspace.yaml,bun.lock,bun.lockb,.npmrc,.yarnrc*,*.patch}"
+  - "{pyproject.toml,setup.py,setup.cfg,tox.ini,hatch.toml,uv.lock,poetry.lock,pdm.lock,Pipfile,Pipfile.lock,.python-version}"
+  - "{*requirements*.txt,constraints*.txt}"
+  - "**/requirements/*.txt"
+
+# Ignored paths that are never carried into a private copy.
+leavings:
+  - "{node_modules,.pnpm-store,.turbo,.nx,.next,.cache,.parcel-cache,.eslintcache,*.tsbuildinfo}"
+  - "{.venv,venv,.tox,.nox,.eggs,__pycache__,*.pyc,.pytest_cache,.mypy_cache,.ruff_cache,.hypothesis}"
+  - "{target,.gradle,.idea,.vscode,.DS_Store,*.log,*.swp,*.test}"
+  - "{coverage,coverage.*,.coverage,.coverage.*,htmlcov,.nyc_output,*.out,junit*.xml}"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
@@ -120,5 +121,22 @@ func (c Control) passedIn(units []adapter.Test) (n int) {
 func (s *Session) spoilCopies() {
 	for _, w := range s.crew.workers {
 		w.session = nil
+	}
+}
+
+// Baseline is Control for a commit that is only compared with. It gets past a
+// crash, so that every test has a result.
+func (s *Session) Baseline(ctx context.Context) (Control, error) {
+	const mostRounds = 5
+	var all []adapter.Result
+	for round := 1; ; round++ {
+		control, err := s.Control(ctx, 0)
+		all = append(all, control.Failing...)
+		unskippable := slices.ContainsFunc(control.Failing, func(r adapter.Result) bool { return r.Name == "" })
+		if err != nil || len(control.Failing) == 0 || unskippable || round == mostRounds {
+			control.Failing = all
+			return control, err
+		}
+		s.SetAsideFailing(control.Failing)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
 )
 
 // A switched is a campaign on one build that holds its mutants.
@@ -68,7 +69,7 @@ func (c *campaign) giveUp(mutants []*model.Mutant, err error) ([]*model.Mutant, 
 	if !ok {
 		return nil, err
 	}
-	c.note("The suite does not tolerate the fast path, so each mutant was built by itself: %s", excerpt(lastLines(refused.Output)))
+	c.note("The suite does not tolerate the fast path, so each mutant was built by itself: %s", excerpt(process.LastLines(refused.Output)))
 	return mutants, nil
 }
 

@@ -154,7 +154,7 @@ func (t *trial) standsAlone(test adapter.Test) (bool, error) {
 func (t *trial) controlError(err error) error {
 	if refused, ok := errors.AsType[*adapter.BuildError](err); ok {
 		return &model.Problem{
-			Cause:  fmt.Sprintf("the build fails once a comment is added to %s: %s", t.file, lastLines(refused.Output)),
+			Cause:  fmt.Sprintf("the build fails once a comment is added to %s: %s", t.file, process.LastLines(refused.Output)),
 			Remedy: "Give .assay/tests.yaml a command without the step that checks the source's text.",
 		}
 	}

@@ -145,9 +145,3 @@ func listed(items []string) string {
 	}
 	return strings.Join(items, ", ")
 }
-
-func lastLines(output string) string {
-	const most = 10
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	return strings.Join(lines[max(0, len(lines)-most):], "\n")
-}

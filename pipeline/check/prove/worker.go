@@ -53,7 +53,7 @@ func (w *worker) provision(ctx context.Context, s *Session) error {
 		}
 		if !ended.OK() {
 			return &model.Problem{
-				Cause:  fmt.Sprintf("the `prepare` command `%s` failed: %s", strings.Join(argv, " "), lastLines(ended.Output)),
+				Cause:  fmt.Sprintf("the `prepare` command `%s` failed: %s", strings.Join(argv, " "), process.LastLines(ended.Output)),
 				Remedy: "Mend it in .assay/tests.yaml on the target branch.",
 			}
 		}

@@ -37,6 +37,13 @@ func (e *Excerpt) String() string {
 	return strings.ToValidUTF8(string(e.head)+gap+string(e.tail), "\uFFFD")
 }
 
+// LastLines returns the end of an output, where a tool usually says what went wrong.
+func LastLines(output string) string {
+	const most = 10
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	return strings.Join(lines[max(0, len(lines)-most):], "\n")
+}
+
 const longestLine = 1 << 20
 
 // Lines is a writer that hands on each whole line, cut to 1 MiB, without its ending.

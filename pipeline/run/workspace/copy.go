@@ -36,7 +36,22 @@ type Copy struct {
 }
 
 // Claim takes the repo's first copy that no one is using. Call Checkout to fill it.
-func Claim(dirs home.Dirs, repo *source.Repo) (*Copy, error) {
+func Claim(dirs home.Dirs, repo *source.Repo) (*Copy, error) { return claim(dirs, repo, "") }
+
+// ClaimInstall takes a copy that is set apart for the install with this key. It
+// reports whether an earlier holder finished that install and called MarkFilled.
+func ClaimInstall(dirs home.Dirs, repo *source.Repo, key string) (c *Copy, filled bool, err error) {
+	if c, err = claim(dirs, repo, "install-"+key+"-"); err != nil {
+		return nil, false, err
+	}
+	_, notFilled := os.Stat(filepath.Join(c.Keep, filledMark))
+	return c, notFilled == nil, nil
+}
+
+// MarkFilled records that the copy's install is whole.
+func (c *Copy) MarkFilled() error { return os.WriteFile(filepath.Join(c.Keep, filledMark), nil, 0o600) }
+
+func claim(dirs home.Dirs, repo *source.Repo, prefix string) (*Copy, error) {
 	shelf := filepath.Join(copiesFolder(dirs), repo.ID())
 	if err := os.MkdirAll(shelf, 0o700); err != nil {
 		return nil, unwritable(dirs, err)
@@ -50,7 +65,7 @@ func Claim(dirs home.Dirs, repo *source.Repo) (*Copy, error) {
 		return nil, err
 	}
 	for number := 0; ; number++ {
-		slot := filepath.Join(shelf, strconv.Itoa(number))
+		slot := filepath.Join(shelf, prefix+strconv.Itoa(number))
 		lock := flock.New(slot + lockSuffix)
 		if free, err := lock.TryLock(); err != nil {
 			return nil, unwritable(dirs, err)

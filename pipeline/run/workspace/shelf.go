@@ -23,6 +23,7 @@ import (
 const (
 	lockSuffix = ".lock"
 	sizeFile   = "size"
+	filledMark = "filled"
 	tempLink   = "temp"
 	tempPrefix = "assay"
 	leastSpace = 64 << 20
@@ -74,6 +75,14 @@ func Size(path string) (bytes int64) {
 // recordSize spares Trim a walk through every copy. The file's age tells when the slot was last used.
 func recordSize(slot string) error {
 	return os.WriteFile(filepath.Join(slot, sizeFile), strconv.AppendInt(nil, Size(slot), 10), 0o600)
+}
+
+// Bound returns how many bytes idle copies may hold: ASSAY_CACHE_MB, or else 5 GB.
+func Bound() int64 {
+	if megabytes, err := strconv.ParseInt(os.Getenv("ASSAY_CACHE_MB"), 10, 32); err == nil {
+		return megabytes << 20
+	}
+	return 5 << 30
 }
 
 // Trim removes idle copies, least recently used first, until the rest hold at

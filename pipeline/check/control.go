@@ -1,0 +1,164 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/check/prove"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+)
+
+// judgeControl turns the control into findings. It returns the failing tests
+// that the mutants must do without, or nil if no mutant should be tried: when
+// the change itself breaks a test, the misses around it would be noise.
+func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session, control prove.Control) ([]adapter.Test, error) {
+	var base *prove.Control
+	if !r.All && (!control.Sound() || r.mayHaveLostTests(s, control)) {
+		var err error
+		if base, err = r.baseControl(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	tally := model.SuiteRun{Dir: s.Dir, Command: s.Declared, Runner: s.Runner, Source: s.Source}
+	defer func() {
+		tally.Passed, tally.Skipped = control.Count(adapter.Passed), control.Count(adapter.Skipped)
+		r.result.Suites = append(r.result.Suites, tally)
+	}()
+	setAside := []adapter.Test{}
+	// A crash hides the tests after it, so one round may not show every failure.
+	for round := 1; !control.Sound(); round++ {
+		const mostRounds = 5
+		if control.Broken != "" {
+			r.addFinding(model.BrokenBuild, s.Dir, s.title(), "The code does not build"+sinceWhen(base, base != nil && base.Broken != "")+".", control.Broken)
+			return nil, nil
+		}
+		goOn := round < mostRounds
+		for _, failure := range control.Failing {
+			old := base != nil && slices.ContainsFunc(base.Failing, func(r adapter.Result) bool { return r.Test == failure.Test })
+			r.addFinding(model.FailingTest, cmp.Or(failure.Unit, s.Dir), failure.Name, failure.String()+" fails"+sinceWhen(base, old)+".", failure.Output)
+			goOn = goOn && (old || r.All) && failure.Name != ""
+			setAside = append(setAside, failure.Test)
+			tally.Failed++
+		}
+		if !goOn {
+			return nil, nil
+		}
+		session.SetAsideFailing(control.Failing)
+		var err error
+		if control, err = session.Control(ctx, 0); err != nil {
+			return nil, err
+		}
+	}
+	if base != nil {
+		r.compareTests(s, base.Report, control.Report, slices.Concat(setAside, session.Unstable()))
+	}
+	if control.Count(adapter.Passed) == 0 {
+		return nil, nil
+	}
+	return setAside, nil
+}
+
+func sinceWhen(base *prove.Control, alsoOnBase bool) string {
+	switch {
+	case base == nil:
+		return ""
+	case alsoOnBase:
+		return ", as it does on the base"
+	}
+	return ", and did not on the base"
+}
+
+// mayHaveLostTests reports whether the change could have removed or silenced a
+// test. Only then is the base worth a run of its own.
+func (r *run) mayHaveLostTests(s *suite, control prove.Control) bool {
+	for f := range s.files {
+		oldLanguage, _ := r.languages.Of(f.Old.Path)
+		wasTest := oldLanguage != nil && oldLanguage.IsTest(f.Old.Path)
+		if wasTest || f.language == nil || f.isTest && control.Count(adapter.Skipped) > 0 {
+			return r.Finding == ""
+		}
+	}
+	return false
+}
+
+// baseControl runs the suite on the base. It returns nil, and leaves a note, if that cannot be done.
+func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error) {
+	if !r.existsAtBase(ctx, s.Dir) {
+		return nil, nil
+	}
+	r.Progress.Step("Running the same tests on the base")
+	runner, err := s.runner, error(nil)
+	if r.Isolated {
+		runner, err = r.open(ctx, s, r.result.Base)
+	}
+	var control prove.Control
+	if err == nil {
+		control, err = r.session(ctx, s, runner, r.result.Base).Baseline(ctx)
+	}
+	if problem, ok := errors.AsType[*model.Problem](err); ok {
+		r.addNote(fmt.Sprintf("The tests could not run on the base, so removed or newly skipped ones were not looked for: %s.", problem.Cause))
+		return nil, nil
+	}
+	return &control, err
+}
+
+func (r *run) existsAtBase(ctx context.Context, dir string) bool {
+	_, err := r.repo.Git(ctx, "cat-file", "-e", r.result.Base+":"+strings.TrimPrefix(path.Clean("/"+dir), "/"))
+	return err == nil
+}
+
+// compareTests reports the tests that passed on the base and no longer run.
+func (r *run) compareTests(s *suite, base, head adapter.Report, excused []adapter.Test) {
+	function := func(result adapter.Result) adapter.Test {
+		return adapter.Test{Unit: result.Unit, Name: cmp.Or(result.Function, result.Name)}
+	}
+	statuses := func(report adapter.Report) map[adapter.Test]adapter.Status {
+		found := map[adapter.Test]adapter.Status{}
+		for _, result := range report.Results {
+			if found[function(result)] != adapter.Passed {
+				found[function(result)] = result.Status
+			}
+		}
+		return found
+	}
+	before, after := statuses(base), statuses(head)
+	arrived := map[string]int{} // by name: a test that moved to another file is not lost
+	for test := range after {
+		if before[test] == "" {
+			arrived[test.Name]++
+		}
+	}
+	for _, result := range base.Results {
+		test := function(result)
+		if before[test] != adapter.Passed || result.Among(excused) {
+			continue
+		}
+		delete(before, test)
+		switch place := cmp.Or(test.Unit, s.Dir); {
+		case after[test] == adapter.Skipped:
+			r.addFinding(model.SkippedTest, place, test.Name, test.String()+" passed on the base and is now skipped.", "")
+		case after[test] != "":
+		case arrived[test.Name] > 0:
+			arrived[test.Name]--
+		default:
+			r.addFinding(model.RemovedTest, place, test.Name, test.String()+" passed on the base and no longer runs.", "")
+		}
+	}
+}
+
+func (r *run) addFinding(kind, file, name, message, detail string) {
+	const longestDetail = 4000
+	if detail = strings.TrimSpace(r.scrub(detail)); len(detail) > longestDetail {
+		detail = strings.ToValidUTF8(detail[:longestDetail], "") + "\n[...]"
+	}
+	finding := &model.Finding{ID: model.Digest(kind, file, name), Kind: kind, File: file, Mutants: []string{}, Message: message, Detail: detail}
+	if !slices.ContainsFunc(r.result.Findings, func(other *model.Finding) bool { return other.ID == finding.ID }) {
+		r.result.Findings = append(r.result.Findings, finding)
+	}
+}

@@ -1,0 +1,68 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/check/saved"
+)
+
+// inputsKey names everything that the observations depend on: the base, the
+// tree, the Plan, the rules, the flags, the toolchains and what is installed.
+func (r *run) inputsKey(ctx context.Context) (string, error) {
+	tree, err := r.repo.Git(ctx, "rev-parse", r.result.Head+"^{tree}")
+	if err != nil {
+		return "", err
+	}
+	// The rules are in the binary, so any other build of it starts afresh.
+	binary, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	base := r.result.Base
+	if r.All {
+		base = ""
+	}
+	inputs := []any{base, tree, saved.Stamp("", []string{binary}), r.plan.Settings, r.All, r.Dirty, r.Paths, r.Reference, r.Isolated}
+	for _, s := range r.suites {
+		if inputs = append(inputs, s.Suite); s.unusable == nil {
+			inputs = append(inputs, s.runner.Describe().Identity)
+		}
+	}
+	encoded, err := json.Marshal(inputs)
+	return model.Digest(string(encoded)), err
+}
+
+// reuse takes a finished result's observations, if there is one for the same inputs.
+func (r *run) reuse() bool {
+	found, ok := r.shelf.Load(r.key)
+	if !ok || !found.Reusable || r.Finding != "" || found.Stamp != saved.Stamp(r.repo.Root, found.Untracked) {
+		return false
+	}
+	now := *r.result
+	*r.result = *found.Check
+	r.result.Target, r.result.Base, r.result.Head, r.result.Reused = now.Target, now.Base, now.Head, true
+	return true
+}
+
+func (r *run) save() {
+	if r.Finding != "" {
+		return
+	}
+	// A failure may be the machine's, such as a database that is down, so it is looked at again.
+	failed := slices.ContainsFunc(r.result.Findings, func(f *model.Finding) bool { return f.Kind == model.FailingTest || f.Kind == model.BrokenBuild })
+	unfinished := slices.ContainsFunc(r.result.Mutants, func(m *model.Mutant) bool { return m.Outcome == model.Untried && !m.Unprovable })
+	empty := slices.ContainsFunc(r.result.Suites, func(s model.SuiteRun) bool { return s.Passed == 0 })
+	untracked := slices.Concat(r.plan.Settings.LocalFiles, r.carried)
+	err := r.shelf.Save(r.key, saved.Result{
+		Check: r.result, Reusable: !failed && !unfinished && !empty && len(r.result.Problems) == 0,
+		Untracked: untracked, Stamp: saved.Stamp(r.repo.Root, untracked),
+	})
+	if err != nil {
+		r.addNote(fmt.Sprintf("The result could not be saved (%v). Set ASSAY_HOME to a writable folder.", err))
+	}
+}

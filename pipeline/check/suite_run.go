@@ -1,0 +1,127 @@
+package check
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/check/prove"
+	"github.com/assay-gate/assay/pipeline/check/saved"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+)
+
+// The default budget is this many control runs, and never less than shortestBudget.
+const (
+	controlsInBudget = 40
+	shortestBudget   = 5 * time.Minute
+)
+
+func (r *run) session(ctx context.Context, s *suite, runner adapter.Runner, commit string) *prove.Session {
+	return r.crew.Open(prove.Subject{
+		Suite: s.Suite, Runner: runner, Commit: commit, Settings: r.plan.Settings, Env: s.env,
+		Ignored: func() []string { return r.ignoredFiles(ctx, runner.Describe().Borrowed) },
+	})
+}
+
+// runSuite runs one suite's control, then the mutants that no earlier suite has caught.
+func (r *run) runSuite(ctx context.Context, s *suite) error {
+	files := slices.DeleteFunc(slices.Clone(r.files), func(f *file) bool {
+		return !s.files[f] || len(f.plan.Regions)+len(f.plan.Mutants) == 0 || s.Family != "" && s.Family != f.language.Family
+	})
+	// Until this suite has had its turn, no mutant of these files is known to be missed.
+	turn := newTurn(slices.Clone(files))
+	defer turn.end()
+	if s.unusable != nil {
+		return s.unusable
+	}
+	session := r.session(ctx, s, s.runner, r.result.Head)
+	defer r.learnFrom(session)
+	r.Progress.Step("Running " + s.title())
+	started := time.Now()
+	control, err := session.Control(ctx, len(turn.mutants()))
+	if err != nil {
+		return err
+	}
+	r.controls += time.Since(started)
+	failing, err := r.judgeControl(ctx, s, session, control)
+	if err != nil || failing == nil {
+		return err
+	}
+
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.Path()
+	}
+	unbuilt, err := session.Survey(ctx, paths)
+	if err != nil {
+		return err
+	}
+	turn.excuse(unbuilt)
+	return r.try(ctx, s, session, turn, failing)
+}
+
+func (s *suite) title() string {
+	title := "`" + strings.Join(s.Argv, " ") + "`"
+	if s.Dir != "." {
+		title += " in " + s.Dir
+	}
+	return title
+}
+
+func (r *run) try(ctx context.Context, s *suite, session *prove.Session, turn *turn, failing []adapter.Test) error {
+	mutants := turn.mutants()
+	if len(mutants) == 0 {
+		return nil
+	}
+	stamp := saved.Stamp(r.repo.Root, slices.Concat(r.plan.Settings.LocalFiles, session.Carried()))
+	journal, err := r.shelf.Journal(model.Digest(r.key, s.title(), stamp, fmt.Sprint(failing)))
+	if err != nil {
+		return err
+	}
+	batch := prove.Batch{Mutants: mutants, Sources: r.sources, Reference: r.Reference, Deadline: r.deadline(), Step: r.Progress.Step}
+	if r.Finding == "" && len(journal.Proofs) > 0 {
+		r.Progress.Step(fmt.Sprintf("Resuming with %d saved outcomes", len(journal.Proofs)))
+		batch.Known = journal.Proofs
+		session.SetAsideUnstable(journal.Unstable)
+	}
+	batch.Record = func(m *model.Mutant, proof model.Proof) {
+		proof.Detail = r.scrub(proof.Detail)
+		if known := batch.Known[m.ID]; known != proof {
+			journal.Record(m.ID, proof)
+		}
+		turn.proofs[m] = proof
+		r.Progress.Count(len(turn.proofs), len(mutants))
+	}
+	err = session.Try(ctx, batch)
+	return errors.Join(err, journal.Close(session.Unstable()))
+}
+
+func (r *run) deadline() time.Time {
+	switch {
+	case r.Budget > 0:
+		return r.started.Add(r.Budget)
+	case r.All || r.Reference || r.Finding != "":
+		return time.Time{}
+	}
+	return r.started.Add(max(shortestBudget, controlsInBudget*r.controls))
+}
+
+func (r *run) learnFrom(session *prove.Session) {
+	r.carried = append(r.carried, session.Carried()...)
+	for _, note := range session.Notes() {
+		r.addNote(note)
+	}
+	for _, test := range session.Unstable() {
+		r.result.Unstable = append(r.result.Unstable, test.String())
+	}
+}
+
+func (r *run) addNote(note string) {
+	if note = r.scrub(note); !slices.Contains(r.result.Notes, note) {
+		r.result.Notes = append(r.result.Notes, note)
+	}
+}
