@@ -59,6 +59,9 @@ func (c *campaign) fastPath(ctx context.Context, switcher adapter.Switcher, muta
 	if err := s.trace(ctx, len(held) > 1); err != nil {
 		return c.giveUp(slices.Concat(held, rest), err)
 	}
+	for file := range board.Files() {
+		c.editable[file] = len(s.blind) == 0
+	}
 	handed, err := s.try(ctx, held)
 	return slices.DeleteFunc(slices.Clone(mutants), func(m *model.Mutant) bool { return !handed[m] && !slices.Contains(rest, m) }), err
 }
@@ -116,7 +119,7 @@ func (s *switched) try(ctx context.Context, held []*model.Mutant) (map[*model.Mu
 	slices.SortStableFunc(held, func(a, b *model.Mutant) int { return len(s.reach.Tests[a.ID]) - len(s.reach.Tests[b.ID]) })
 	handed := map[*model.Mutant]bool{}
 	var handing sync.Mutex
-	s.Step("Trying the mutants")
+	s.Step(fmt.Sprintf("Trying mutants on one build (%d)", len(held)))
 	return handed, share(ctx, s.Session, held, func(ctx context.Context, w *worker, m *model.Mutant) error {
 		reaching := s.reach.Tests[m.ID]
 		if len(reaching) > 0 && !s.due(m) {

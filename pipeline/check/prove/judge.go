@@ -130,7 +130,7 @@ type aloneKey struct {
 // standsAlone reports whether a test passes by itself without the mistake.
 func (t *trial) standsAlone(test adapter.Test) (bool, error) {
 	key := aloneKey{test: test}
-	if t.untouched != nil {
+	if t.untouched != nil && !t.editable[t.file] {
 		key.file = t.file
 	}
 	t.learning.Lock()

@@ -3,6 +3,7 @@ package prove
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -29,7 +30,7 @@ func (c *campaign) plainPath(ctx context.Context, mutants []*model.Mutant) error
 	if err != nil {
 		return err
 	}
-	c.Step("Trying the mutants")
+	c.Step(fmt.Sprintf("Trying mutants as real edits (%d)", len(mutants)))
 	err = share(ctx, c.Session, mutants, func(ctx context.Context, w *worker, m *model.Mutant) error {
 		if !c.due(m) || elsewhere[m.File] != nil {
 			return nil

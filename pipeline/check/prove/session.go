@@ -46,6 +46,7 @@ type Session struct {
 	unconfined bool
 	carried    []string
 	control    adapter.Report
+	editable   map[string]bool // files that every test has passed with in other words
 	usage      map[string]process.Usage
 
 	canConfine atomic.Bool
@@ -65,7 +66,8 @@ func (c *Crew) Open(subject Subject) *Session {
 	description := subject.Runner.Describe()
 	return &Session{
 		Subject: subject, crew: c, description: description, serial: description.Serial,
-		aside: map[adapter.Test]standing{}, suspect: map[adapter.Test]bool{}, passesAlone: map[aloneKey]bool{}, killers: map[string][]adapter.Test{},
+		editable: map[string]bool{},
+		aside:    map[adapter.Test]standing{}, suspect: map[adapter.Test]bool{}, passesAlone: map[aloneKey]bool{}, killers: map[string][]adapter.Test{},
 	}
 }
 

@@ -8,6 +8,8 @@ tables:
     - {match: '^bool$', gives: "false"}
     - {match: '^(\*|\[\]|map\[|func\(|chan |<-|any$|error$|interface\{)', gives: "nil"}
     - {match: '(?s)^.+$', gives: '*new($0)'}
+  misspelt:
+    - {match: '(?s)^(.*)"$', gives: '${1}?"'}
 
 operators:
   - id: boundary
@@ -29,7 +31,8 @@ operators:
   - id: arithmetic
     # A sum with a string in it is a join, which has no opposite.
     query: |
-      ((binary_expression operator: "+" @site) @whole (#not-match? @whole "[\"`]"))
+      ((binary_expression operator: "+" @site) @whole
+        (#not-match? @whole "[\"`]|[sS]tr(ing|conv|\\b)|(?i:name|path|text|prefix|suffix|sep|dir)\\b"))
       (binary_expression operator: ["-" "*" "/" "%" "<<" ">>" "&" "|" "&^" "^"] @site) @whole
       ((assignment_statement operator: ["+=" "-=" "*=" "/=" "|=" "&="] @site) @whole (#not-match? @whole "[\"`]"))
     swap: {"+": "-", "-": "+", "*": "/", "/": "*", "%": "*", "<<": ">>", ">>": "<<", "&": "|", "|": "&", "&^": "&", "^": "&",
@@ -216,6 +219,25 @@ operators:
     examples:
       - {code: "a := true", becomes: ["a := false"]}
       - {code: "a := nil"}
+
+  # Keys and cases must stay distinct, so these two come before the general ones.
+  - id: constant
+    query: '(expression_case value: (_ (int_literal) @site))'
+    with: "{site} + 100"
+    hint: "a test that takes the case `{site}`"
+    examples:
+      - {code: "switch n { case 1: }", becomes: ["switch n { case 1 + 100: }"]}
+      - {code: "switch n { case a: }"}
+
+  - id: constant
+    query: |
+      (expression_case value: (_ (interpreted_string_literal) @site))
+      (keyed_element key: (_ (interpreted_string_literal) @site))
+    with: "{site|misspelt}"
+    hint: "a test that looks up `{site}`"
+    examples:
+      - {code: 'a = T{"k": v}', becomes: ['a = T{"k?": v}']}
+      - {code: 'a = T{k: v}'}
 
   - id: constant
     # Octal literals are file modes.
