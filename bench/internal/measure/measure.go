@@ -1,0 +1,61 @@
+// Package measure times whole processes, side by side.
+package measure
+
+import (
+	"bytes"
+	"errors"
+	"os/exec"
+	"runtime"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// A Sample is one run of a command.
+type Sample struct {
+	Wall     time.Duration
+	PeakRSS  int64 // bytes, of the largest process in its tree
+	ExitCode int
+	Stdout   []byte
+	Stderr   []byte
+}
+
+// Run times a command. A non-zero exit is not an error.
+func Run(cmd *exec.Cmd) (Sample, error) {
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	started := time.Now()
+	err := cmd.Run()
+	sample := Sample{Wall: time.Since(started), Stdout: stdout.Bytes(), Stderr: stderr.Bytes()}
+	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
+		return sample, err
+	}
+	sample.ExitCode = cmd.ProcessState.ExitCode()
+	if usage, ok := cmd.ProcessState.SysUsage().(*syscall.Rusage); ok {
+		if sample.PeakRSS = usage.Maxrss; runtime.GOOS == "linux" {
+			sample.PeakRSS <<= 10
+		}
+	}
+	return sample, nil
+}
+
+// Alternate runs each contender once a round, so that a machine's drift falls on
+// all alike. It returns each one's median run by wall time.
+func Alternate(rounds int, contenders ...func() (Sample, error)) ([]Sample, error) {
+	samples := make([][]Sample, len(contenders))
+	for range rounds {
+		for i, contender := range contenders {
+			sample, err := contender()
+			if err != nil {
+				return nil, err
+			}
+			samples[i] = append(samples[i], sample)
+		}
+	}
+	medians := make([]Sample, len(contenders))
+	for i, runs := range samples {
+		slices.SortFunc(runs, func(a, b Sample) int { return int(a.Wall - b.Wall) })
+		medians[i] = runs[len(runs)/2]
+	}
+	return medians, nil
+}
