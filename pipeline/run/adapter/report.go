@@ -60,8 +60,11 @@ const (
 type Result struct {
 	Test
 	// Function is Name without the parameters of a generated case, if it has any.
-	Function string        `json:"function,omitempty"`
-	Status   Status        `json:"status"`
+	Function string `json:"function,omitempty"`
+	Status   Status `json:"status"`
+	// File and Line say where the test is written, if the runner can tell. File is from the repo's root.
+	File     string        `json:"-"`
+	Line     int           `json:"-"`
 	Duration time.Duration `json:"-"`
 	Output   string        `json:"-"` // of a failure
 }
