@@ -26,7 +26,8 @@ type Variable struct {
 	Type      *types.Type
 }
 
-func variables() []Variable {
+// Variables lists what expressions can name, beyond definitions.
+func Variables() []Variable {
 	invocation := cel.ObjectType("model.Invocation")
 	return []Variable{
 		{"dir", "The directory in hand, from the root. The root is `.`.", cel.StringType},
@@ -40,7 +41,7 @@ func variables() []Variable {
 func fieldNames() (names []string) {
 	for _, fact := range []reflect.Type{reflect.TypeFor[model.Invocation](), reflect.TypeFor[model.Candidate]()} {
 		for field := range fact.Fields() {
-			if name := field.Tag.Get("cel"); name != "-" {
+			if name := field.Tag.Get("json"); name != "-" {
 				names = union(names, []string{name})
 			}
 		}
@@ -60,7 +61,7 @@ type environment struct {
 // baseEnvironment drives the parser and checker itself, since cel.Env offers neither the
 // hand-written parser, which starts several times faster, nor declarations added one at a time.
 var baseEnvironment = sync.OnceValues(func() (*environment, error) {
-	tags := types.ParseStructTag("cel")
+	tags := types.ParseStructTag("json")
 	options := []cel.EnvOption{
 		cel.OptionalTypes(), ext.Strings(), ext.Lists(),
 		cel.Types(cel.NativeTypeFor[model.Invocation](tags), cel.NativeTypeFor[model.Candidate](tags)),
@@ -89,7 +90,7 @@ var baseEnvironment = sync.OnceValues(func() (*environment, error) {
 		return nil, err
 	}
 	err = base.declarations.AddIdents(env.Variables()...)
-	for _, variable := range variables() {
+	for _, variable := range Variables() {
 		err = errors.Join(err, base.declarations.AddIdents(decls.NewVariable(variable.Name, variable.Type)))
 	}
 	for _, function := range env.Functions() {
@@ -100,7 +101,7 @@ var baseEnvironment = sync.OnceValues(func() (*environment, error) {
 	return base, err
 })
 
-// deepHas makes has(a.b.c) false when b is missing too. In plain CEL that is an error.
+// deepHas makes has(a.b.c) false when b is missing too, or is no map. In plain CEL that is an error.
 func deepHas(helper parser.ExprHelper, _ ast.Expr, args []ast.Expr) (ast.Expr, *common.Error) {
 	if args[0].Kind() != ast.SelectKind {
 		return nil, helper.NewError(args[0].ID(), `has() takes a field, such as has(json("package.json").scripts.test); for a file, use exists()`)
@@ -113,5 +114,7 @@ func deepHas(helper parser.ExprHelper, _ ast.Expr, args []ast.Expr) (ast.Expr, *
 		field := helper.NewLiteral(types.String(node.AsSelect().FieldName()))
 		return helper.NewCall(operators.OptSelect, optional(node.AsSelect().Operand()), field)
 	}
-	return helper.NewMemberCall("hasValue", optional(args[0])), nil
+	// Selecting from a list is an error even when optional. "Not strictly false" turns that into absence.
+	absent := helper.NewCall(operators.LogicalNot, helper.NewMemberCall("hasValue", optional(args[0])))
+	return helper.NewCall(operators.LogicalNot, helper.NewCall(operators.NotStrictlyFalse, absent)), nil
 }

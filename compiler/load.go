@@ -99,6 +99,7 @@ func (r *Rules) apply(file RuleFile) error {
 	maps.Copy(r.Traits, file.Traits)
 	maps.DeleteFunc(r.TaskFiles, func(_ string, file *TaskFile) bool { return file == nil })
 	r.CI = cmp.Or(file.CI, r.CI)
+	r.Leftovers = slices.Concat(file.Leftovers, r.Leftovers)
 	r.Objections = slices.Concat(file.Objections, r.Objections)
 	r.Preferences = slices.Concat(file.Preferences, r.Preferences)
 	r.Amendments = slices.Concat(file.Amendments, r.Amendments)

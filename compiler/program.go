@@ -98,7 +98,7 @@ func (p *programs) compile(expr Expr) (*program, error) {
 // inspect declares the definitions that a node names, checks its literals and notes what it reads.
 func (p *programs) inspect(node ast.Expr, into *program, at yamlfile.Position) error {
 	name := node.AsIdent()
-	if slices.ContainsFunc(variables(), func(v Variable) bool { return v.Name == name }) {
+	if slices.ContainsFunc(Variables(), func(v Variable) bool { return v.Name == name }) {
 		into.variables = append(into.variables, name)
 	} else if _, defined := p.definitions[name]; defined {
 		used, err := p.definition(name, at)
@@ -182,7 +182,7 @@ func (p *programs) explain(expr Expr, issues *common.Errors) error {
 		for _, function := range p.functions {
 			known = append(known, function.Name)
 		}
-		for _, variable := range variables() {
+		for _, variable := range Variables() {
 			known = append(known, variable.Name)
 		}
 		known = append(known, "size", "matches", "contains", "startsWith", "endsWith")

@@ -24,6 +24,8 @@ type RuleFile struct {
 	Traits    map[string]Regex     `yaml:"traits" doc:"Traits for any program whose line matches."`
 	CI        *CI                  `yaml:"ci" doc:"How CI files are read. Replaces the shipped section."`
 
+	Leftovers []Leftover `yaml:"leftovers" doc:"Files that a setup may leave behind without failing --verify."`
+
 	Objections  []Objection  `yaml:"objections" doc:"Reasons never to choose a candidate."`
 	Preferences []Preference `yaml:"preferences" doc:"How candidates are ranked: the first preference that tells two apart decides."`
 	Amendments  []Amendment  `yaml:"amendments" doc:"Changes that make a candidate usable."`
@@ -90,6 +92,13 @@ type Family struct {
 	Border      string   `yaml:"border" doc:"A file that starts a module which the runner above it does not enter."`
 	RelativeEnv []string `yaml:"relative_env" doc:"Variables that still work when a path in them is made relative."`
 	Direct      []Step   `yaml:"direct" doc:"What an installed environment can run, when no command can be followed to a runner."`
+}
+
+// A Leftover is something that an install writes and that a repository should commit or ignore.
+type Leftover struct {
+	Name   string `yaml:"name" doc:"The file or folder's name."`
+	Holds  string `yaml:"holds" doc:"Instead of a name: a file that such a folder holds."`
+	Advice string `yaml:"advice,required" doc:"What a person should do about it."`
 }
 
 // An Objection keeps a candidate from being chosen.

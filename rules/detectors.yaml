@@ -74,16 +74,19 @@ define:
   js_orchestrator: >-
     exists("nx.json") ? ["nx", "run-many", "-t", "test"] : grep("turbo.json", '[#"]test"') || exists("turbo.json") && !grep("turbo.json", '"build"') ? ["turbo", "run", "test"] : []
   vitest_watches_without_a_terminal: mentions(manifest.?devDependencies.?vitest, r'^\D*([012]|3\.0)\.')
+  js_test_scripts: >-
+    manifest.?scripts.orValue({}).filter(name, name in ["test", "pretest", "test:ci", "prepare", "postinstall"]).map(name, manifest.scripts[name])
+  js_members_import_dist: >-
+    js_members != [] && grep("packages/*/package.json", r'"workspace:|"@[\w-]+/[\w-]+": "\*"') && !exists("packages/*/dist/**") &&
+    glob("packages/*/package.json").exists(p, mentions(json(p).?exports.or(json(p).?main), r'^(\./)?dist/')) &&
+    !grep("{vitest,vite,jest}.config.*", 'alias|conditions|moduleNameMapper|tsconfigPaths')
+  js_tests_import_build: >-
+    ["dist", "lib", "build"].exists(out, !exists(out + "/**") &&
+      grep("{test,tests}/*.{js,mjs,cjs,ts}", r'(from |require\()["\x27]\.\./' + out + r'[/"\x27]'))
   # The tests load what the build writes, and no script or orchestrator builds it for them.
   js_needs_build: >-
-    has(manifest.scripts.build) && has(manifest.scripts.test) &&
-    !mentions([manifest.scripts.test, manifest.scripts.?pretest.orValue("")], r'\b(build|turbo|nx)\b') &&
-    !mentions([manifest.scripts.?prepare.orValue(""), manifest.scripts.?postinstall.orValue("")], r'\b(build|tsc|stub)\b') &&
-    (has(manifest.napi) ||
-     js_members != [] && !exists("packages/*/dist/**") &&
-       grep("packages/*/package.json", r'"workspace:|"@[\w-]+/[\w-]+": "\*"') && glob("packages/*/package.json").exists(p, mentions([json(p).?exports.orValue(""), json(p).?main.orValue("")], r'^(\./)?dist/')) &&
-       !grep("{vitest,vite,jest}.config.*", 'alias|conditions|moduleNameMapper|tsconfigPaths') ||
-     ["dist", "lib", "build"].exists(d, !exists(d + "/**") && grep("{test,tests}/*.{js,mjs,cjs,ts}", "(from |require\\()[\"']\\.\\./" + d + "[/\"']")))
+    has(manifest.scripts.build) && !mentions(js_test_scripts, r'\b(build|turbo|nx|stub)\b') &&
+    (has(manifest.napi) || js_members_import_dist || js_tests_import_build)
   env_example: >-
     exists(".env.example") && !exists(".env") && grep(".gitignore", r'^/?\.env\*?$') && ci.exists(s, s.text.matches(r'^(cp|mv) \.env\.example \.env$'))
 
@@ -510,6 +513,7 @@ detectors:
       - {when: has(manifest.workspaces), run: npm test --workspaces --if-present}
     examples:
       - {files: {package-lock.json: "", package.json: *jest}, test: npm test, setup: npm ci}
+      - {files: {package-lock.json: "", package.json: '{"workspaces": ["p/*"]}', p/a/package.json: *jest}, test: npm test --workspaces --if-present}
       - {files: {package-lock.json: "", package.json: '{"scripts": {"test": "jest --watchAll"}}'}, test: npm test -- --watchAll=false}
       - {files: {package-lock.json: "", package.json: '{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}'}, quiet: true}
 

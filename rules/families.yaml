@@ -62,3 +62,9 @@ families:
     untested: grep("build.zig", 'fn build') && !grep("build.zig", '"test"')
   deno:
     untested: '!any_test_name && exists("**/*.{ts,js,tsx}")'
+
+leftovers:
+  - {name: node_modules, advice: "Add it to .gitignore, or `git add -A` will take it."}
+  - {holds: pyvenv.cfg, advice: "Add it to .gitignore, or `git add -A` will take it."}
+  - {name: uv.lock, advice: "Commit one, made with `uv lock`, so that every checkout installs the same versions."}
+  - {name: Cargo.lock, advice: "Commit one, made with `cargo generate-lockfile`, so that every checkout builds the same versions."}

@@ -14,6 +14,12 @@ type String struct {
 	body Position // where the text itself starts: past a quote, or below a block's header
 }
 
+// Literal returns text that comes from no file, such as an argument. Errors call it by name.
+func Literal(name, text string) String {
+	start := Position{name, 1, 1}
+	return String{Value: text, At: start, body: start}
+}
+
 func (s String) String() string { return s.Value }
 
 // Within turns a line and column of the text, counted from 1, into a place in

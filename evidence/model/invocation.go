@@ -32,20 +32,20 @@ const (
 
 // An Invocation is one program run that a command leads to. Rules see the tagged fields.
 type Invocation struct {
-	Dir      string   `cel:"dir"`
-	Text     string   `cel:"text"` // Argv as one line, before globs are matched
-	Argv     []string `cel:"argv"` // from the program that launchers lead to
-	Launcher []string `cel:"launcher"`
-	Role     string   `cel:"role"`
-	Tool     string   `cel:"tool"` // the program's usual name
-	Verb     string   `cel:"verb"`
-	Tasks    []string `cel:"tasks"` // the tasks that it asks for
-	Family   string   `cel:"family"`
-	Runner   string   `cel:"runner"`
-	Traits   []string `cel:"traits"`
+	Dir      string   `json:"dir"`
+	Text     string   `json:"text"` // Argv as one line, before globs are matched
+	Argv     []string `json:"argv"` // from the program that launchers lead to
+	Launcher []string `json:"launcher"`
+	Role     string   `json:"role"`
+	Tool     string   `json:"tool"` // the program's usual name
+	Verb     string   `json:"verb"`
+	Tasks    []string `json:"tasks"` // the tasks that it asks for
+	Family   string   `json:"family"`
+	Runner   string   `json:"runner"`
+	Traits   []string `json:"traits"`
 
-	Env   []string      `cel:"-"`
-	Calls []*Invocation `cel:"-"` // what a task or a script runs
+	Env   []string      `json:"-"`
+	Calls []*Invocation `json:"-"` // what a task or a script runs
 }
 
 // Has reports whether the invocation has a trait.
@@ -66,13 +66,13 @@ func Leaves(calls ...*Invocation) []*Invocation {
 
 // A Candidate is a command that a directory could use. Rules see the tagged fields.
 type Candidate struct {
-	Kind    string        `cel:"kind"` // "test", "setup" or "script"
-	Tier    string        `cel:"tier"` // "runner", "toolchain", "ci" or "container"
-	Rule    string        `cel:"rule"`
-	Family  string        `cel:"family"`
-	Command string        `cel:"command"` // shell text
-	Doubt   string        `cel:"doubt"`   // why its rule is unsure of it
-	InCI    bool          `cel:"in_ci"`
-	Traits  []string      `cel:"traits"` // those of its own calls, and of the tasks on the way to its steps
-	Steps   []*Invocation `cel:"steps"`
+	Kind    string        `json:"kind"` // "test", "setup" or "script"
+	Tier    string        `json:"tier"` // "runner", "toolchain", "ci" or "container"
+	Rule    string        `json:"rule"`
+	Family  string        `json:"family"`
+	Command string        `json:"command"` // shell text
+	Doubt   string        `json:"doubt"`   // why its rule is unsure of it
+	InCI    bool          `json:"in_ci"`
+	Traits  []string      `json:"traits"` // those of its own calls, and of the tasks on the way to its steps
+	Steps   []*Invocation `json:"steps"`
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // choose settles a place's test and setup commands. Families in covered are tested from above.
-func (p *place) choose(given *string, covered []string) {
+func (p *place) choose(choices Choices, covered []string) {
 	p.gather()
 	for _, c := range p.candidates {
 		if c.Kind == kindTest && c.objection == "" && slices.Contains(covered, c.Family) {
@@ -19,12 +19,30 @@ func (p *place) choose(given *string, covered []string) {
 		}
 	}
 	p.applyStop()
-	if given != nil {
-		p.stopper, p.test = nil, p.given(*given)
+	if choices.Test != nil {
+		p.stopper, p.test = nil, p.given(*choices.Test)
+	} else if picked := p.picked(kindTest, choices.PickTest); picked != nil {
+		p.test = &command{p.wrap(picked), []*candidate{picked}}
 	} else {
 		p.chooseTest()
 	}
-	p.chooseSetup()
+	if picked := p.picked(kindSetup, choices.PickSetup); picked != nil {
+		p.setup = &command{picked.Command, []*candidate{picked}}
+	} else {
+		p.chooseSetup()
+	}
+}
+
+func (p *place) picked(kind, text string) *candidate {
+	return p.best(kind, func(c *candidate) bool { return text != "" && p.presented(c) == text })
+}
+
+// presented returns a candidate's command as it would be saved.
+func (p *place) presented(c *candidate) string {
+	if c.Kind != kindTest {
+		return c.Command
+	}
+	return shell.Standalone(p.wrap(c))
 }
 
 // given makes a person's command the only choice. It returns nil for "no tests".

@@ -38,9 +38,11 @@ type Request struct {
 
 // Choices are what a person has decided already.
 type Choices struct {
-	Test    *string // the root's test command; "" says that it has no tests
-	Setup   *string // the whole setup command
-	Explain bool    // fill Plan.Explanation
+	Test  *string // the root's test command; "" says that it has no tests
+	Setup *string // the whole setup command
+	// PickTest and PickSetup put one of the root's usable alternatives first, by its command.
+	PickTest, PickSetup string
+	Explain             bool // fill Plan.Explanation
 }
 
 // Propose returns what the repository's own files say, whatever has been declared for it.

@@ -114,10 +114,7 @@ func (p *place) describe() model.Directory {
 			continue
 		}
 		alternative := c.choice()
-		alternative.WhyNot, alternative.Usable = p.whyNot(c, chosen), c.objection == ""
-		if c.Kind == kindTest {
-			alternative.Command = shell.Standalone(p.wrap(c))
-		}
+		alternative.Command, alternative.WhyNot, alternative.Usable = p.presented(c), p.whyNot(c, chosen), c.objection == ""
 		described.Alternatives = append(described.Alternatives, *alternative)
 	}
 	return described

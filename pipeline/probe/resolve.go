@@ -60,11 +60,8 @@ func (s *session) testsFile(ctx context.Context, with *survey) (*declared.Tests,
 }
 
 func (s *survey) fromEntry(entry *declared.Repo, setup *string) *model.Plan {
-	plan := newPlan()
-	plan.Source, plan.SetupCommand, plan.TestScopes = model.SourceRepos, setup, entry.Scopes()
-	if entry.TestCommand != nil {
-		plan.TestCommand = &entry.TestCommand.Value
-	}
+	plan := planOf(entry)
+	plan.SetupCommand = setup
 	for _, scope := range plan.TestScopes {
 		var install command
 		install.add(*cmp.Or(setup, new("")))
@@ -74,6 +71,16 @@ func (s *survey) fromEntry(entry *declared.Repo, setup *string) *model.Plan {
 		}, nil)...)
 	}
 	plan.Suites = s.splitAtBorders(plan.Suites)
+	return plan
+}
+
+// planOf returns what an entry declares, without reading the repository.
+func planOf(entry *declared.Repo) *model.Plan {
+	plan := newPlan()
+	plan.Source, plan.SetupCommand, plan.TestScopes = model.SourceRepos, entry.SetupCommand, entry.Scopes()
+	if plan.Settings = entry.Over(model.Settings{}); entry.TestCommand != nil {
+		plan.TestCommand = &entry.TestCommand.Value
+	}
 	return plan
 }
 

@@ -30,7 +30,7 @@ func (s *survey) layOut(choices Choices) (*layout, error) {
 	s.readCI()
 	l := &layout{survey: s, root: places[0], seen: places[:1:1]}
 	l.root.fire()
-	l.root.choose(choices.Test, nil)
+	l.root.choose(choices, nil)
 	if l.root.stopper != nil {
 		l.stopped = append(l.stopped, l.root)
 	}
@@ -71,12 +71,12 @@ func (l *layout) fit(p *place) {
 	}
 	if len(covered) == len(families) && (len(families) > 0 || len(reached) > 0 || owner != l.root) {
 		if !owner.prepares(p) && (len(reached) > 0 || owner.hasAnyMember(p)) {
-			p.choose(nil, families)
+			p.choose(Choices{}, families)
 			owner.absorb(p)
 		}
 		return
 	}
-	p.choose(nil, covered)
+	p.choose(Choices{}, covered)
 	l.seen = append(l.seen, p)
 	switch {
 	case p.stopper != nil && !l.rootAnswersFor(p):

@@ -20,7 +20,8 @@ import (
 	"github.com/assay-gate/assay/pipeline/ingest"
 )
 
-const repoRules = ".assay/detectors.yaml"
+// RepoRules is where a repository keeps its own rules.
+const RepoRules = ".assay/detectors.yaml"
 
 // A session holds what one probe opens: a commit's files and the fact store.
 type session struct {
@@ -51,7 +52,7 @@ func (s *session) open(ctx context.Context) (_ *survey, err error) {
 	if s.files, err = ingest.List(ctx, s.source); err != nil {
 		return nil, err
 	}
-	own, err := s.settingsFile(ctx, repoRules)
+	own, err := s.settingsFile(ctx, RepoRules)
 	if err != nil {
 		return nil, err
 	}

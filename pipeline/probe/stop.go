@@ -16,7 +16,8 @@ func (l *layout) stop(choices Choices) *model.Stop {
 	case len(l.scopes()) == 0 && choices.Test == nil && !slices.ContainsFunc(l.stopped, hasTests):
 		return &model.Stop{
 			Reason: model.StopNoTests, Dir: ".",
-			Advice: "No test command was found. Give one with `assay connect --test-command COMMAND`, or say that there are no tests with `assay connect --no-tests`.",
+			Advice: "No usable test command was found. Give one with `assay connect --test-command " + l.root.passedOver() +
+				"`, or say that there are no tests with `assay connect --no-tests`.",
 		}
 	case len(l.stopped) > 0:
 		p := l.stopped[0]
@@ -24,9 +25,22 @@ func (l *layout) stop(choices Choices) *model.Stop {
 	case l.root.test == nil && choices.Test == nil && marker != "":
 		return &model.Stop{Reason: model.StopRootWithoutTests, Dir: ".", Advice: marker +
 			" makes the root a project, and it has no test command, so a change to its code would pass on other directories' tests. " +
-			"Give one with `assay connect --test-command COMMAND`. If it has no tests, `assay connect --no-tests` proposes the nested scopes."}
+			"Give one with `assay connect --test-command " + l.root.passedOver() + "`. If it has no tests, `assay connect --no-tests` proposes the nested scopes."}
 	}
 	return nil
+}
+
+// passedOver spells the best command that has tests behind it but drew an objection, or else a placeholder.
+func (p *place) passedOver() string {
+	for _, c := range p.candidates {
+		tests := func(step *model.Invocation) bool {
+			return step.Role == model.RoleTest && !step.Has(model.TraitUntested)
+		}
+		if c.Kind == kindTest && printable(c.Command) && slices.ContainsFunc(c.Steps, tests) {
+			return shell.Quote(p.presented(c))
+		}
+	}
+	return "COMMAND"
 }
 
 // projectMarker returns a file that makes a place a project. Helper scripts alone do not.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -17,7 +16,7 @@ import (
 const exitProbeFailed = 1
 
 func probeCommands() []*cobra.Command {
-	return []*cobra.Command{probeCommand()}
+	return []*cobra.Command{probeCommand(), connectCommand(), reposCommand(), rulesCommand()}
 }
 
 // failingWithOne gives a command's errors the exit code of a failed probe, unless they have their own.
@@ -31,11 +30,18 @@ func failingWithOne(run func(*cobra.Command, []string) error) func(*cobra.Comman
 	}
 }
 
+func pathArgument(args []string) string {
+	if len(args) == 0 {
+		return "."
+	}
+	return args[0]
+}
+
 // probeRequest opens the repository at the path among args, or around the current folder.
 func probeRequest(ctx context.Context, args []string) (request probe.Request, err error) {
 	compiler.Warm()
 	if request.Home, err = home.Find(); err == nil {
-		request.Repo, err = source.Open(ctx, cmp.Or(append(args, ".")...))
+		request.Repo, err = source.Open(ctx, pathArgument(args))
 	}
 	return request, err
 }

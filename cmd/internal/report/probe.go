@@ -14,15 +14,7 @@ const mostAlternatives = 6
 // Proposal writes a probe's result for a person.
 func Proposal(w io.Writer, plan *model.Plan) error {
 	var page probePage
-	if plan.Commit == "" {
-		page.line("Read the working copy, since there is no commit yet.")
-	} else {
-		page.line("Read %s at %.12s.", plan.Ref, plan.Commit)
-	}
-	for _, dir := range plan.Dirs {
-		page.directory(dir, plan.Explanation)
-	}
-	page.line("")
+	page.evidence(plan)
 	page.commands(plan)
 	page.notes(plan)
 	return page.writeTo(w)
@@ -38,6 +30,18 @@ func (p *probePage) line(format string, args ...any) {
 func (p *probePage) writeTo(w io.Writer) error {
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+func (p *probePage) evidence(plan *model.Plan) {
+	if plan.Commit == "" {
+		p.line("Read the working copy, since there is no commit yet.")
+	} else {
+		p.line("Read %s at %.12s.", plan.Ref, plan.Commit)
+	}
+	for _, dir := range plan.Dirs {
+		p.directory(dir, plan.Explanation)
+	}
+	p.line("")
 }
 
 func (p *probePage) directory(dir model.Directory, explanation []model.RuleOutcome) {

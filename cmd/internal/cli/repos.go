@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/pipeline/probe"
+	"github.com/assay-gate/assay/pipeline/probe/declared"
+)
+
+// commandGroup makes a command that only holds others. An unknown one is bad usage.
+func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command {
+	group := &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+	}
+	group.AddCommand(commands...)
+	return group
+}
+
+func reposCommand() *cobra.Command {
+	return commandGroup("repos", "List or disconnect the connected repositories", reposListCommand(), reposDisconnectCommand())
+}
+
+func reposListCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:   "list",
+		Short: "List the connected repositories, and what each still lacks",
+		Args:  cobra.NoArgs,
+		RunE: failingWithOne(func(command *cobra.Command, _ []string) error {
+			dirs, err := home.Find()
+			if err != nil {
+				return err
+			}
+			repos, err := probe.Connected(dirs)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return report.JSON(command.OutOrStdout(), map[string]any{"schema": "assay.repos/1", "repos": repos})
+			}
+			return report.Connected(command.OutOrStdout(), repos)
+		}),
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print one JSON document")
+	return command
+}
+
+func reposDisconnectCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "disconnect [PATH]",
+		Short: "Remove a repository's entry. The repository itself is not touched",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: failingWithOne(func(command *cobra.Command, args []string) error {
+			dirs, err := home.Find()
+			if err != nil {
+				return err
+			}
+			path, err := filepath.Abs(pathArgument(args))
+			if err != nil {
+				return err
+			}
+			paths := []string{path}
+			if repo, err := source.Open(command.Context(), path); err == nil { // one that has been deleted goes by its path alone
+				paths = append(paths, declared.Home(repo), repo.Root)
+			}
+			removed, err := declared.Remove(command.Context(), dirs, paths...)
+			if err != nil {
+				return err
+			}
+			return report.Disconnected(command.OutOrStdout(), removed)
+		}),
+	}
+}
