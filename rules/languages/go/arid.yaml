@@ -55,14 +55,14 @@ arid:
       - {code: "c := Client{Timeout: 5 * time.Second}", spares: ["5 * time.Second"]}
       - {code: "c := Client{Retries: 5}"}
 
-  - id: bit-size
+  - id: base-and-bit-size
     operators: [constant]
     query: |
-      (call_expression function: (_) @callee arguments: (argument_list (int_literal) @arid .)
-        (#match? @callee "^strconv\\.(Parse(Float|Int|Uint)|(Format|Append)Float)$"))
+      (call_expression function: (_) @callee arguments: (argument_list (int_literal) @arid)
+        (#match? @callee "^strconv\\.(Parse|Format|Append)") (#any-of? @arid "10" "32" "64"))
     examples:
       - {code: "strconv.ParseFloat(s, 64)", spares: ["64"]}
-      - {code: "strconv.FormatInt(n, 10)"}
+      - {code: "strconv.FormatInt(n, 16)"}
 
   - id: value-beside-failure
     # By convention no caller reads it.
@@ -106,25 +106,53 @@ arid:
       - {code: "if a == b { c = 1 }", spares: ["=="]}
       - {code: "c = a == b"}
 
-  - id: length-is-never-negative
-    operators: [boundary]
+  - id: emptiness
+    # Empty or not is the whole question, and other operators ask it.
+    operators: [boundary, constant]
     query: |
-      (binary_expression left: (call_expression function: (_) @callee) operator: [">" "<="] @arid right: (int_literal) @zero
+      (binary_expression left: (call_expression function: (_) @callee) operator: [">" "<=" "==" "!="] @arid right: (int_literal) @arid @zero
         (#eq? @callee "len") (#eq? @zero "0"))
+      (binary_expression operator: ["==" "!="] right: (interpreted_string_literal) @arid (#eq? @arid "\"\""))
     examples:
       - {code: "ok = len(a) > 0", spares: [">"]}
+      - {code: 'ok = a == ""', spares: ['""']}
       - {code: "ok = len(a) > 1"}
+
+  - id: guarded-loop
+    # A loop over nothing does nothing, guarded or not.
+    operators: [always]
+    query: |
+      (if_statement condition: (_) @arid consequence: (block . (for_statement (range_clause)) .) !alternative
+        (#match? @arid "^(len\\([\\w.]+\\) (>|!=) 0|[\\w.]+ != nil)$"))
+    examples:
+      - {code: "if len(a) > 0 { for range a {} }", spares: ["len(a) > 0"]}
+      - {code: "if len(a) > 0 { use(a[0]) }"}
+
+  - id: early-exit
+    # Going on would set the same flag again.
+    operators: [dropped-return]
+    query: '(block . (assignment_statement right: (_ . [(true) (false)] .)) . (break_statement) @arid)'
+    examples:
+      - {code: "for { if a { found = true; break } }", spares: ["break"]}
+      - {code: "for { if a { found = i; break } }"}
+
+  - id: spelt-out-zero
+    operators: [dropped-assignment]
+    query: |
+      (if_statement alternative: (block . (assignment_statement operator: "=" right: (_) @zero) @arid .)
+        (#any-of? @zero "0" "\"\"" "nil" "false"))
+    examples:
+      - {code: "if a { n = 1 } else { n = 0 }", spares: ["n = 0"]}
+      - {code: "if a { n = 0 }"}
 
   - id: clamp
     # At the boundary, both branches give the same value.
     operators: [boundary]
     query: |
       (if_statement condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
-        consequence: (block . (assignment_statement left: (_) @x operator: "=" right: (_) @y) .)
-        (#eq? @a @x) (#eq? @b @y))
+        consequence: (block . (assignment_statement operator: "=" right: (_) @value) .) (#eq? @b @value))
       (if_statement condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
-        consequence: (block . (assignment_statement left: (_) @x operator: "=" right: (_) @y) .)
-        (#eq? @a @y) (#eq? @b @x))
+        consequence: (block . (assignment_statement operator: "=" right: (_) @value) .) (#eq? @a @value))
     examples:
       - {code: "if n > most { n = most }", spares: [">"]}
       - {code: "if n > most { n = 0 }"}

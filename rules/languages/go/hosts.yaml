@@ -43,6 +43,7 @@ hosts:
   - top_level: true
     query: |
       (var_spec value: (_ . (composite_literal type: [(map_type) (slice_type) (array_type) (type_identifier) (qualified_type)] @type) @host .))
+      (composite_literal type: (_ element: (_) @type) body: (_ (literal_element [(int_literal) (float_literal)] @host)))
       (var_spec type: (_) @type value: (_ . (_) @host .))
     template: |-
       func() {{.Type}} { {{range .Variants}}if {{$.Switch}}.On({{.ID}}) { return (
