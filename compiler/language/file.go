@@ -8,8 +8,8 @@ import (
 
 // ruleFile is any YAML file in a language's folder. The folder's files add up.
 type ruleFile struct {
-	// Extends names another language whose rules, but not whose files, this one shares.
-	Extends yamlfile.String   `yaml:"extends"`
+	// Extends names the languages whose rules, but not whose files, this one shares.
+	Extends yamlfile.Strings  `yaml:"extends"`
 	Grammar yamlfile.String   `yaml:"grammar"`
 	Family  string            `yaml:"family"`
 	Files   []yamlfile.String `yaml:"files"`
@@ -80,9 +80,7 @@ func (f *ruleFile) add(other ruleFile) {
 			*field.into = *field.from
 		}
 	}
-	if other.Extends.Value != "" {
-		f.Extends = other.Extends
-	}
+	f.Extends = append(f.Extends, other.Extends...)
 	if other.Grammar.Value != "" {
 		f.Grammar = other.Grammar
 	}

@@ -36,6 +36,15 @@ type Language struct {
 // IsTest reports whether a file of this language is part of the tests.
 func (l *Language) IsTest(file string) bool { return MatchAny(l.tests, file) }
 
+// preamble matches what is valid only at the very start of a file.
+var preamble = regexp.MustCompile("^\uFEFF?(#![^[].*\n)?")
+
+// WithCanary returns source with the canary as its first statement.
+func (l *Language) WithCanary(source []byte) []byte {
+	start := len(preamble.Find(source))
+	return slices.Concat(source[:start], []byte(l.Canary+"\n"), source[start:])
+}
+
 // A FileKind is a sort of file that holds nothing to mutate.
 type FileKind struct {
 	Reason   string            `yaml:"reason,required"`
@@ -87,7 +96,7 @@ func Load(rules fs.FS) (*Set, error) {
 		folders[name] = whole
 	}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		file, err := inherit(folders, name, len(folders))
+		file, err := inherit(folders, name)
 		if err != nil {
 			return nil, err
 		}
@@ -103,23 +112,33 @@ func Load(rules fs.FS) (*Set, error) {
 	return set, nil
 }
 
-func inherit(folders map[string]ruleFile, name string, depth int) (ruleFile, error) {
-	own := folders[name]
-	parent := own.Extends
-	if parent.Value == "" {
-		return own, nil
+// inherit adds a language's own rules to those of all that it extends.
+func inherit(folders map[string]ruleFile, name string) (whole ruleFile, err error) {
+	names, err := lineage(folders, name, len(folders))
+	for i, ancestor := range names {
+		if !slices.Contains(names[:i], ancestor) {
+			whole.add(folders[ancestor])
+		}
 	}
-	if _, known := folders[parent.Value]; !known {
-		return own, parent.At.Errorf("unknown language %q; %s", parent, yamlfile.Suggest(parent.Value, slices.Collect(maps.Keys(folders))))
-	} else if depth == 0 {
-		return own, parent.At.Errorf("these languages extend each other; remove one `extends`")
-	}
-	inherited, err := inherit(folders, parent.Value, depth-1)
-	inherited.Files = nil
-	var whole ruleFile
-	whole.add(inherited)
-	whole.add(own)
+	whole.Files = folders[name].Files
 	return whole, err
+}
+
+// lineage lists a language after its ancestors.
+func lineage(folders map[string]ruleFile, name string, depth int) (names []string, err error) {
+	for _, parent := range folders[name].Extends {
+		if _, known := folders[parent.Value]; !known {
+			return nil, parent.At.Errorf("unknown language %q; %s", parent, yamlfile.Suggest(parent.Value, slices.Collect(maps.Keys(folders))))
+		} else if depth == 0 {
+			return nil, parent.At.Errorf("these languages extend each other; remove one `extends`")
+		}
+		ancestors, err := lineage(folders, parent.Value, depth-1)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, ancestors...)
+	}
+	return append(names, name), nil
 }
 
 func decode(rules fs.FS, file string, into any) error {

@@ -33,6 +33,34 @@ func TestABadRuleIsLocated(t *testing.T) {
 	}
 }
 
+func TestASharedAncestorIsInheritedOnce(t *testing.T) {
+	set, err := Load(fstest.MapFS{
+		"languages/files.yaml":       {},
+		"languages/base/rules.yaml":  {Data: []byte("unset_env: [BASE]")},
+		"languages/both/rules.yaml":  {Data: []byte("{extends: [left, right], unset_env: [BOTH]}")},
+		"languages/left/rules.yaml":  {Data: []byte("{extends: base, unset_env: [LEFT]}")},
+		"languages/right/rules.yaml": {Data: []byte("{extends: base, unset_env: [RIGHT]}")},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := strings.Join(set.Languages[1].UnsetEnv, " "), "BASE LEFT RIGHT BOTH"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestTheCanaryLeavesAFileValid(t *testing.T) {
+	for source, want := range map[string]string{
+		"a\n":             "fail\na\n",
+		"\uFEFFa\n":       "\uFEFFfail\na\n",
+		"#!/bin/x\r\na\n": "#!/bin/x\r\nfail\na\n",
+	} {
+		if got := string((&Language{Canary: "fail"}).WithCanary([]byte(source))); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestFilesHaveALanguageOrAKind(t *testing.T) {
 	set, err := Load(rules.Files)
 	if err != nil {

@@ -111,6 +111,8 @@ func (d *decoder) decode(name string, node *yaml.Node, into reflect.Value) error
 	case kind == reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
 		return d.decode(name, node, into.Elem())
+	case into.Type() == reflect.TypeFor[Strings]() && node.Kind == yaml.ScalarNode:
+		into.Set(reflect.ValueOf(Strings{d.text(node)}))
 	case kind == reflect.Slice:
 		if node.Kind != yaml.SequenceNode {
 			return mismatch("a list, such as [a, b]")

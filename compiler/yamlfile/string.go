@@ -51,3 +51,6 @@ func (d *decoder) text(node *yaml.Node) String {
 	}
 	return text
 }
+
+// Strings is a list whose brackets may be left out around a single item.
+type Strings []String

@@ -109,7 +109,7 @@ func (c *campaign) sendCanaries(ctx context.Context, mutants []*model.Mutant) (u
 	var noting sync.Mutex
 	err = share(ctx, c.Session, files, func(ctx context.Context, w *worker, file string) error {
 		source := c.Sources[file]
-		broken := c.sceneOf("canary", file, slices.Concat([]byte(source.Language.Canary+"\n"), source.Content))
+		broken := c.sceneOf("canary", file, source.Language.WithCanary(source.Content))
 		skip := c.asideTests()
 		report, err := w.play(ctx, c.Session, broken, adapter.Request{Skip: skip, StopEarly: true, Limits: c.limits(2)})
 		if isBuildError(err) {
