@@ -6,10 +6,15 @@ import (
 	"unsafe"
 
 	golang "github.com/tree-sitter/tree-sitter-go/bindings/go"
+	javascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
+	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
 
 var grammars = map[string]func() unsafe.Pointer{
-	"go": golang.Language,
+	"go":         golang.Language,
+	"javascript": javascript.Language,
+	"tsx":        typescript.LanguageTSX,
+	"typescript": typescript.LanguageTypescript,
 }
 
 // Grammars lists the names that Compile accepts.

@@ -1,0 +1,3 @@
+extends: [typescript, jsx]
+grammar: tsx
+files: ["*.tsx"]
