@@ -77,7 +77,11 @@ func (w *worker) stage(ctx context.Context, s *Session, next *scene) error {
 		return err
 	}
 	for _, step := range s.Suite.Build {
-		ended, err := w.copy.Run(ctx, process.Spec{Argv: step.Argv, Dir: step.Dir, Env: slices.Concat(s.Env, step.Env), Limits: controlLimits})
+		env := slices.Concat(s.Env, step.Env)
+		if equipper, ok := s.Runner.(adapter.Equipper); ok {
+			env = equipper.Equip(w.copy, step.Dir, env)
+		}
+		ended, err := w.copy.Run(ctx, process.Spec{Argv: step.Argv, Dir: step.Dir, Env: env, Limits: controlLimits})
 		if err != nil {
 			return err
 		}

@@ -80,6 +80,12 @@ type Program interface {
 	Run(ctx context.Context, request Request) (Report, error)
 }
 
+// An Equipper is a Runner whose installed programs are found in the furnished copy.
+type Equipper interface {
+	// Equip returns env with those programs on PATH, for a build step in dir.
+	Equip(c *workspace.Copy, dir string, env []string) []string
+}
+
 // A Surveyor is a Runner whose toolchain can say which files it builds.
 type Surveyor interface {
 	// Survey returns the reason for each of these files that the suite does not build.
