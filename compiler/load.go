@@ -5,6 +5,7 @@ package compiler
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -178,7 +179,11 @@ func (r *Rules) Runners() map[string]string {
 
 // Ignores reports whether a directory of this name holds no project.
 func (r *Rules) Ignores(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.ContainsFunc(r.IgnoreDirs, func(ignored string) bool { return strings.EqualFold(ignored, name) })
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, ".") || slices.ContainsFunc(r.IgnoreDirs, func(glob string) bool {
+		matches, _ := path.Match(strings.ToLower(glob), name) // one that is no glob can still be equal
+		return matches || strings.EqualFold(glob, name)
+	})
 }
 
 // Regexp returns a pattern that Check has passed, compiled once. In it, ^ and $ match at each line.

@@ -2,7 +2,8 @@
 
 max_depth: 2
 ignore_dirs: [node_modules, vendor, third_party, third-party, external, deps, example, examples, doc, docs, benchmark, benchmarks, bench,
-  support, samples, fixtures, testdata, test, tests, __tests__, spec, dist, build, target, out]
+  support, samples, fixtures, testdata, test, tests, __tests__, spec, dist, build, target, out,
+  sample, demo, demos, tutorial, tutorials, playground, playgrounds, templates, fuzz, e2e, "_*", "*[-_]tests", "*[-_]examples"]
 
 define:
   # Python
@@ -553,7 +554,8 @@ detectors:
     files: [Cargo.toml]
     lockfile: [Cargo.lock]
     workspace: >-
-      !cargo_workspace ? [] : ["**"] + toml("Cargo.toml").workspace.?exclude.orValue([]).map(e, "!" + e)
+      !cargo_workspace ? [] : ["**"] + toml("Cargo.toml").workspace.?exclude.orValue([]).map(e, "!" + e) +
+      glob("*/Cargo.toml").filter(crate, has(toml(crate).workspace)).map(crate, "!" + crate.split("/")[0])
     setup: [{run: cargo fetch}]
     test:
       - {when: cargo_workspace, run: "cargo test --workspace {cargo_features}"}

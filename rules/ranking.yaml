@@ -32,6 +32,10 @@ objections:
     why: it runs only end-to-end tests
   - when: candidate.traits.exists(t, t == "affected")
     why: it tests only what changed, which on a clean checkout is nothing
+  - when: >-
+      candidate.kind == "setup" && candidate.tier == "runner" &&
+      candidate.steps.exists(s, "uncertain" in s.traits) && !candidate.steps.exists(s, s.role == "install")
+    why: it shows no install, and what it does is known only when it runs
   - when: candidate.kind == "setup" && candidate.steps.exists(s, "hooks" in s.traits)
     why: it installs git hooks
   - when: candidate.kind == "setup" && candidate.steps.exists(s, "rewrites" in s.traits)

@@ -109,7 +109,7 @@ tools:
       - {verbs: [tool, python, self], role: system}
       - verbs: [sync, pip, venv]
         role: install
-        traits: {partial: '--(no-dev|only-|no-default-groups|no-install|no-group|package|resolution|upgrade|dry-run|check|script)', outside: --system}
+        traits: {lends-nothing: '--(no-dev|only-|no-default-groups|no-install|no-group|package|resolution|upgrade|dry-run|check|script)', outside: --system}
       - {verbs: [lock], role: install, traits: {rewrites: ''}}
   - names: [poetry]
     family: python
@@ -117,21 +117,21 @@ tools:
     valued: [--with, --without, --only, -E, --extras]
     uses:
       - {verbs: [run], role: launch, selects: true}
-      - {verbs: [install, sync], role: install, traits: {partial: '--(no-dev|only|without|no-root|dry-run)'}}
+      - {verbs: [install, sync], role: install, traits: {lends-nothing: '--(no-dev|only|without|no-root|dry-run)'}}
       - {verbs: [lock, update], role: install, traits: {rewrites: ''}}
   - names: [pdm]
     family: python
     valued: [-G, -dG, --group, --with, --without, -L, --lockfile]
     uses:
       - {verbs: [run], role: launch, selects: true, reader: pdm}
-      - {verbs: [install, sync], role: install, traits: {partial: '--(prod|no-default|no-self|without|dry-run)'}}
+      - {verbs: [install, sync], role: install, traits: {lends-nothing: '--(prod|no-default|no-self|without|dry-run)'}}
     role: task
     selects: true
     reader: pdm
   - names: [pipenv]
     family: python
     valued: [--python]
-    uses: [{verbs: [run], role: launch, selects: true, reader: pipenv}, {verbs: [install, sync], role: install, traits: {partial: --system}}]
+    uses: [{verbs: [run], role: launch, selects: true, reader: pipenv}, {verbs: [install, sync], role: install, traits: {lends-nothing: --system}}]
   - names: [hatch]
     family: python
     valued: [-e, --env]
@@ -146,7 +146,7 @@ tools:
     family: python
     valued: [-e, -f, -m, -c]
     uses:
-      - {args: --notest, role: install, traits: {partial: ''}}
+      - {args: --notest, role: install, traits: {lends-nothing: ''}}
       - {args: '-e ?(lint|doc|typ|style|mypy|flake|fmt|format|pre-commit|pep|pkg|packag|build|release|check|fix|black|ruff)[\w-]*( |$)', role: lint}
     role: test
     reader: tox
@@ -170,7 +170,7 @@ tools:
     valued: [--omit, --include, --cache, --registry, --loglevel]
     traits: &js_manager
       runs-other: '(^| )(exec|dlx|x|--call|-c|--shell-mode|--config\S*)( |$)'
-      partial: '(^| )(--(prod|production|omit|only|filter|workspace|package-lock-only|lockfile-only|ignore-scripts|no-frozen-lockfile|no-immutable|mode|dry-run)\b|-[FPw] )'
+      lends-nothing: '(^| )(--(prod|production|omit|only|filter|workspace|package-lock-only|lockfile-only|ignore-scripts|no-frozen-lockfile|no-immutable|mode|dry-run)\b|-[FPw] )'
     uses:
       - &global_install {verbs: [install, i, add, global], args: '(^| )(-g|--global|global)( |$)', role: system}
       - {verbs: [ci, install, i, clean-install], role: install}
@@ -201,7 +201,7 @@ tools:
     traits: *js_manager
     uses:
       - *global_install
-      - {verbs: [install, add], role: install}
+      - {verbs: [install, add], role: install, traits: {lends-nothing: --frozen-lockfile}} # Yarn 2 and later warn about it
       - {args: '\A(--\S+ ?)*\z', role: install}
       - {verbs: [workspaces foreach run, workspaces foreach, workspaces run], role: task, reader: npm, fans: true}
       - {verbs: [workspace], role: task, reader: npm, takes: member}
@@ -308,7 +308,7 @@ tools:
       - {verbs: [test, t], args: --no-run, role: build}
       - {verbs: [test, t], role: test, runner: cargo-test}
       - {verbs: [nextest run, llvm-cov, tarpaulin, hack test, insta test], role: test, traits: {delegates: ''}}
-      - {verbs: [fetch], role: install, traits: {partial: --target}}
+      - {verbs: [fetch], role: install, traits: {lends-nothing: --target}}
       - {verbs: [build, b], role: build}
       - {verbs: [install, binstall], role: system}
       - {verbs: [watch], traits: {watch: ''}}
@@ -319,9 +319,9 @@ tools:
     family: jvm
     committed: true
     uses:
-      - {args: '-D(skipTests|maven\.test\.skip)(=true)?( |$)', role: install, traits: {partial: ''}}
+      - {args: '-D(skipTests|maven\.test\.skip)(=true)?( |$)', role: install, traits: {lends-nothing: ''}}
       - {args: '(^| )(test|verify|package|install)( |$)', role: test, runner: maven}
-      - {args: 'compile|dependency:', role: install, traits: {partial: ''}}
+      - {args: 'compile|dependency:', role: install, traits: {lends-nothing: ''}}
   - names: [gradle, gradlew]
     family: jvm
     committed: true
@@ -329,17 +329,17 @@ tools:
     uses:
       - {args: '(^| )(-x|--exclude-task)[ =]?:?(test|check)( |$)', role: build}
       - {args: '(^|[ :])(test|check|build|[a-z]\w*Tests?)( |$)', role: test, runner: gradle, traits: {e2e: '(^|[ :])connected'}}
-      - {args: '(^| )(testClasses|help|dependencies)( |$)', role: install, traits: {partial: ''}}
+      - {args: '(^| )(testClasses|help|dependencies)( |$)', role: install, traits: {lends-nothing: ''}}
       - {args: '(^| )(assemble|classes|jar)', role: build}
   - {names: [sbt], family: jvm, committed: true, uses: [{args: '(^|[ /+;])test(Only|Full)?($|[ ;])', role: test}, {verbs: [update], role: install}]}
   - {names: [lein], family: clojure, uses: [{args: '(^| )(test|test-all|midje|kaocha)( |$)', role: test}, {verbs: [deps], role: install}]}
-  - {names: [clojure, clj], family: clojure, uses: [{args: '(^| )-P( |$)', role: install, traits: {partial: ''}}, {args: '-[MXA]\S*:(test|kaocha|runner)', role: test}]}
+  - {names: [clojure, clj], family: clojure, uses: [{args: '(^| )-P( |$)', role: install, traits: {lends-nothing: ''}}, {args: '-[MXA]\S*:(test|kaocha|runner)', role: test}]}
   - names: [dotnet]
     family: dotnet
     valued: [-c, --configuration, -r, --runtime, -f, --framework, -v, --verbosity, --configfile, -s, --source]
     uses:
       - {verbs: [test], role: test}
-      - {verbs: [restore, tool restore], role: install, traits: {partial: '(^| )(-r|--runtime|[-/]p:)'}}
+      - {verbs: [restore, tool restore], role: install, traits: {lends-nothing: '(^| )(-r|--runtime|[-/]p:)'}}
       - {verbs: [tool, workload], role: system}
       - {verbs: [build], role: build}
       - {verbs: [watch], traits: {watch: ''}}
@@ -353,7 +353,7 @@ tools:
     valued: [--jobs, -j, --retry, --path, --without, --with, --gemfile]
     uses: [{verbs: [exec], role: launch, selects: true}, {verbs: [config, check], role: quiet}]
     role: install
-    traits: {partial: '--(without|deployment|path|gemfile)'}
+    traits: {lends-nothing: '--(without|deployment|path|gemfile)'}
   - {names: [gem], uses: [{verbs: [install, update], role: system}]}
   - {names: [rspec, cucumber], family: ruby, project: true, role: test}
   - {names: [rake, rails], family: ruby, project: true, committed: true, uses: [{args: '(^| )(test|spec)(:\w+)?( |$)', role: test}]}
@@ -362,7 +362,7 @@ tools:
     family: php
     dir: [-d, --working-dir]
     uses:
-      - {verbs: [install, update], role: install, traits: {partial: '--(no-dev|prefer-lowest|no-scripts|no-autoloader|dry-run)'}}
+      - {verbs: [install, update], role: install, traits: {lends-nothing: '--(no-dev|prefer-lowest|no-scripts|no-autoloader|dry-run)'}}
       - {verbs: [global], role: system}
       - {verbs: [validate, audit], role: lint}
       - {verbs: [exec], role: launch, selects: true}
@@ -372,8 +372,8 @@ tools:
   - {names: [phpunit, simple-phpunit, pest, paratest, phpspec, behat, codecept], family: php, project: true, role: test}
   - {names: [perl], family: perl, valued: [-I], uses: [{verbs: [Makefile.PL, Build.PL], role: build}], traits: {inline-script: '^(-\S+ |-I \S+ )*-[a-z0-9]*[eE] '}}
   - {names: [prove], family: perl, role: test}
-  - {names: [cpanm, carton], family: perl, role: install, traits: {partial: ''}}
-  - {names: [Rscript, R], family: r, uses: [{args: 'test|CMD check', role: test}, {args: 'install|restore', role: install, traits: {partial: ''}}], traits: {inline-script: '(^| )-e '}}
+  - {names: [cpanm, carton], family: perl, role: install, traits: {lends-nothing: ''}}
+  - {names: [Rscript, R], family: r, uses: [{args: 'test|CMD check', role: test}, {args: 'install|restore', role: install, traits: {lends-nothing: ''}}], traits: {inline-script: '(^| )-e '}}
 
   # C, C++ and others
   - {names: [cc, c++, gcc, g++, clang, clang++, ar, ninja, protoc, buf], role: build}
@@ -389,7 +389,7 @@ tools:
     uses:
       - {verbs: [test, coveralls, coveralls.github], role: test}
       - {verbs: [test.watch], traits: {watch: ''}}
-      - {verbs: [deps.get], role: install, traits: {partial: '--only[ =](prod|dev|docs)'}}
+      - {verbs: [deps.get], role: install, traits: {lends-nothing: '--only[ =](prod|dev|docs)'}}
       - {verbs: [local.hex, local.rebar, archive.install], role: system}
       - {verbs: [compile, deps.compile], role: build}
       - {verbs: [format, credo, dialyzer], role: lint}
@@ -397,7 +397,7 @@ tools:
   - {names: [swift], family: swift, uses: [{verbs: [test], role: test}, {verbs: [package resolve], role: install}, {verbs: [build], role: build}]}
   - {names: [dart, flutter], family: dart, uses: [{verbs: [test], role: test}, {verbs: [pub get], role: install}, {verbs: [analyze, format], role: lint}]}
   - {names: [zig], family: zig, uses: [{verbs: [build test, test], role: test}, {verbs: [fmt], role: lint}, {args: --fetch, role: install}, {verbs: [build], role: build}]}
-  - {names: [stack, cabal], family: haskell, uses: [{verbs: [test, v2-test], role: test}, {verbs: [update, build], role: install, traits: {partial: ''}}]}
+  - {names: [stack, cabal], family: haskell, uses: [{verbs: [test, v2-test], role: test}, {verbs: [update, build], role: install, traits: {lends-nothing: ''}}]}
   - {names: [opam], family: ocaml, uses: [{verbs: [exec], role: launch, selects: true}, {verbs: [install], role: install}]}
   - {names: [dune], family: ocaml, uses: [{args: '(^|[ @])(runtest|test)( |$)', role: test}, {verbs: [build], role: build}]}
-  - {names: [julia], family: julia, uses: [{args: 'Pkg\.test|runtests', role: test}, {args: 'Pkg\.instantiate', role: install, traits: {partial: ''}}], traits: {inline-script: '(^| )-e '}}
+  - {names: [julia], family: julia, uses: [{args: 'Pkg\.test|runtests', role: test}, {args: 'Pkg\.instantiate', role: install, traits: {lends-nothing: ''}}], traits: {inline-script: '(^| )-e '}}

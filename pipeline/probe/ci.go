@@ -247,15 +247,15 @@ func (e *ciEvidence) runs(dir, command string) bool {
 	return slices.ContainsFunc(e.lines[dir], func(line *ciLine) bool { return line.tier == compiler.TierCI && line.command == command })
 }
 
-// traitPartial marks, in the rules, an install that leaves out what the tests need.
-const traitPartial = "partial"
+// traitLendsNothing marks, in the rules, an install whose options suit its own job alone, as --no-dev does.
+const traitLendsNothing = "lends-nothing"
 
 // borrowedOptions returns the options that CI adds to the same install. A job that runs tests is asked first.
 func (s *survey) borrowedOptions(install *model.Invocation) (added []string) {
 	var lender *model.Invocation
 	for _, program := range s.ci.programs[install.Dir] {
 		same := program.Role == install.Role && program.Tool == install.Tool && program.Verb == install.Verb && s.follower.Plain(program.Invocation)
-		unfit := program.Has(model.TraitVariable) || program.Has(traitPartial) || program.Has(model.TraitCaseArm) || !printable(program.Text)
+		unfit := program.Has(model.TraitVariable) || program.Has(traitLendsNothing) || program.Has(model.TraitCaseArm) || !printable(program.Text)
 		if !same || unfit || !program.from.job.file.runsTests {
 			continue
 		}

@@ -70,7 +70,8 @@ func (l *layout) fit(p *place) {
 		}
 	}
 	if len(covered) == len(families) && (len(families) > 0 || len(reached) > 0 || owner != l.root) {
-		if !owner.prepares(p) && (len(reached) > 0 || owner.hasAnyMember(p)) {
+		hasTests := func(family string) bool { return owner.hasMember(p, family) && !l.follower.Untested(p.dir, family) }
+		if !owner.prepares(p) && (len(reached) > 0 || slices.ContainsFunc(families, hasTests)) {
 			p.choose(Choices{}, families)
 			owner.absorb(p)
 		}
@@ -125,10 +126,6 @@ func (p *place) hasMember(below *place, family string) bool {
 	return slices.ContainsFunc(p.fired, func(found *finding) bool {
 		return found.Family == family && follow.Member(p.evaluator(p.dir).Words(found.Workspace), relative(below.dir, p.dir))
 	})
-}
-
-func (p *place) hasAnyMember(below *place) bool {
-	return slices.ContainsFunc(below.families(), func(family string) bool { return p.hasMember(below, family) })
 }
 
 // prepares reports whether p's setup is all that a directory below needs.
