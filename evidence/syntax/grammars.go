@@ -6,12 +6,14 @@ import (
 	"unsafe"
 
 	golang "github.com/tree-sitter/tree-sitter-go/bindings/go"
+	java "github.com/tree-sitter/tree-sitter-java/bindings/go"
 	javascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
 
 var grammars = map[string]func() unsafe.Pointer{
 	"go":         golang.Language,
+	"java":       java.Language,
 	"javascript": javascript.Language,
 	"tsx":        typescript.LanguageTSX,
 	"typescript": typescript.LanguageTypescript,
