@@ -99,6 +99,13 @@ func TestOwnAridCalls(t *testing.T) {
 	}
 }
 
+func TestCalleeInSeveralNodes(t *testing.T) {
+	head := "class A { void f() {\n\tstats.count(1);\n\tstats.reset();\n\tcount();\n} }\n"
+	if got := summary(planOf(t, "A.java", "", head, "stats.count")); got != "3:dropped-call,dropped-call" {
+		t.Fatalf("got %q", got)
+	}
+}
+
 func TestFindingIDs(t *testing.T) {
 	ids := func(path, source string) (ids []string) {
 		for _, m := range planOf(t, path, "", source).Mutants {

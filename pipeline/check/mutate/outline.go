@@ -122,7 +122,7 @@ func (o *outline) addOutline(match syntax.Match, functions map[model.Span]*funct
 		case "sparse":
 			o.sparse.add(capture.Span, struct{}{})
 		case "call":
-			if callee, _ := match.Find("callee"); isAridCall(aridCalls, callee.Of(o.source)) {
+			if isAridCall(aridCalls, calleeOf(match).Of(o.source)) {
 				o.mark(capture.Span, arid)
 			}
 		case "function", "scope":
@@ -138,6 +138,17 @@ func (o *outline) addOutline(match syntax.Match, functions map[model.Span]*funct
 			o.mark(capture.Span, traitOf[capture.Name])
 		}
 	}
+}
+
+// calleeOf runs from the first @callee to the last, as some grammars have no one node for `a.b` in `a.b()`.
+func calleeOf(match syntax.Match) model.Span {
+	callee, _ := match.Find("callee")
+	for _, capture := range match.Captures {
+		if capture.Name == "callee" {
+			callee.End = max(callee.End, capture.End)
+		}
+	}
+	return callee
 }
 
 func isAridCall(globs []string, callee string) bool {
