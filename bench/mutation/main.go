@@ -121,9 +121,8 @@ func countAssay(sample measure.Sample) (counted tally, err error) {
 func runGremlins(repo string) (measure.Sample, error) {
 	return inScratch(func(scratch string) (measure.Sample, error) {
 		result := filepath.Join(scratch, "result.json")
-		// Gremlins derives its time limit from a run that the Go cache may answer at once.
-		// With the default factor nearly every mutant then times out before it is built.
-		cmd := exec.Command(absolute(*gremlins), "unleash", "--timeout-coefficient", "10", "--output", result)
+		// Gremlins derives its time limit from a first run, which must not come from Go's test cache.
+		cmd := exec.Command(absolute(*gremlins), "unleash", "--output", result)
 		cmd.Dir, cmd.Env = repo, append(os.Environ(), "TMPDIR="+scratch, "GOFLAGS=-count=1 "+os.Getenv("GOFLAGS"))
 		sample, err := measure.Run(cmd)
 		if err == nil {
