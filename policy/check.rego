@@ -80,7 +80,7 @@ incomplete contains {"rank": [1, i], "text": problem.cause, "next": problem.reme
 incomplete contains {
 	"rank": [2, 0],
 	"text": sprintf("there is no change against %s", [input.target]),
-	"next": "Commit a change, name an earlier commit with --target, or check whole files with --all.",
+	"next": "Name an earlier commit with --target, or check uncommitted work with --dirty.",
 } if {
 	count(input.files) == 0
 	count(input.problems) == 0

@@ -38,7 +38,7 @@ func TestCheckVerdicts(t *testing.T) {
 		"broken build":  {edits{finding(model.BrokenBuild)}, Settings{}, "blocked NO_SHIP 1 false: Fix the build, commit, and run `assay check` again."},
 		"missing tool":  {edits{problem, finding(model.ProvenMiss)}, Settings{}, "incomplete NOT_RUN 2 false: Install Go."},
 		"nothing":       {edits{func(c *model.Check) { c.Files[0].Testable, c.Suites = false, c.Suites[:0] }}, Settings{}, "nothing_to_run NOT_RUN 0 true: Nothing is needed."},
-		"no change":     {edits{func(c *model.Check) { c.Files = c.Files[:0] }}, Settings{}, "incomplete NOT_RUN 2 false: Commit a change, name an earlier commit with --target, or check whole files with --all."},
+		"no change":     {edits{func(c *model.Check) { c.Files = c.Files[:0] }}, Settings{}, "incomplete NOT_RUN 2 false: Name an earlier commit with --target, or check uncommitted work with --dirty."},
 		"no suite":      {edits{func(c *model.Check) { c.Suites = c.Suites[:0] }}, Settings{}, "incomplete NOT_RUN 2 false: Add a test, or name the test command in .assay/tests.yaml on the target branch."},
 		"no test ran":   {edits{func(c *model.Check) { c.Suites[0].Passed = 0 }}, Settings{}, "incomplete NOT_RUN 2 false: Add a test, or name the right command in .assay/tests.yaml on the target branch."},
 		"untried":       {edits{untried(false)}, Settings{}, "pass REVIEW 0 true: Run `assay check` again to go on from here, or raise --budget."},

@@ -46,6 +46,8 @@ after_all_clear := "Ship it." if {
 
 place(item) := sprintf("%s:%d", [item.file, item.line]) if {
 	item.line > 0
+} else := "the repo's root" if {
+	item.file == "."
 } else := item.file
 
 counted(1, one, _) := sprintf("1 %s", [one])

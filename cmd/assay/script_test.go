@@ -1,12 +1,10 @@
 package main
 
 import (
-	"errors"
 	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -41,7 +39,7 @@ func TestTranscripts(t *testing.T) {
 				UpdateScripts:       *update,
 				RequireExplicitExec: true,
 				RequireUniqueNames:  true,
-				Cmds:                map[string]func(*testscript.TestScript, bool, []string){"commit": commit, "exits": exits},
+				Cmds:                commands,
 				Setup: func(env *testscript.Env) error {
 					user := t.TempDir()
 					env.Vars = append(env.Vars, "HOME="+user, "ASSAY_HOME="+filepath.Join(user, "assay"), "PROJECT="+root,
@@ -52,30 +50,5 @@ func TestTranscripts(t *testing.T) {
 				},
 			})
 		})
-	}
-}
-
-// commit [MESSAGE] commits everything in the current folder, which it makes a repository if need be.
-func commit(ts *testscript.TestScript, _ bool, args []string) {
-	if ts.Exec("git", "rev-parse", "--git-dir") != nil {
-		ts.Check(ts.Exec("git", "init", "-q"))
-	}
-	ts.Check(ts.Exec("git", "add", "--all"))
-	ts.Check(ts.Exec("git", "commit", "-q", "--allow-empty", "-m", "Change "+strings.Join(args, " ")))
-}
-
-// exits CODE PROGRAM [ARG...] runs a program and requires that exit code.
-func exits(ts *testscript.TestScript, _ bool, args []string) {
-	want, err := strconv.Atoi(args[0])
-	ts.Check(err)
-	got := 0
-	err = ts.Exec(args[1], args[2:]...)
-	if failed, ok := errors.AsType[*exec.ExitError](err); ok {
-		got = failed.ExitCode()
-	} else {
-		ts.Check(err)
-	}
-	if got != want {
-		ts.Fatalf("exit code %d, want %d", got, want)
 	}
 }

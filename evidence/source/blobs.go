@@ -26,7 +26,7 @@ type Blobs struct {
 
 // Blobs starts a reader, which the caller closes.
 func (r *Repo) Blobs(ctx context.Context) (*Blobs, error) {
-	cmd := Command(ctx, r.Root, "cat-file", "--batch")
+	cmd := r.Command(ctx, "cat-file", "--batch")
 	requests, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -2,11 +2,14 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-gate/assay/compiler/language"
 	"github.com/assay-gate/assay/compiler/yamlfile"
@@ -78,15 +81,24 @@ func Run(ctx context.Context, options Options) (*model.Check, error) {
 			cleanup()
 		}
 	}()
+	var judge *policy.Policy
+	var uncommitted bool
+	var meanwhile errgroup.Group
+	meanwhile.Go(func() (err error) { judge, err = policy.Compile(ctx, policy.Settings{}); return err })
+	meanwhile.Go(func() error { uncommitted = !r.Dirty && hasUncommittedWork(ctx, r.Dir); return nil })
 	r.addProblem(r.observe(ctx))
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	judge, err := policy.Compile(ctx, policy.Settings{})
-	if err != nil {
+	if err := cmp.Or(meanwhile.Wait(), ctx.Err()); err != nil {
 		return nil, err
 	}
+	if uncommitted {
+		r.addNote("Uncommitted work was not checked. Commit it, or add --dirty.")
+	}
 	return r.result, judge.JudgeCheck(ctx, r.result)
+}
+
+func hasUncommittedWork(ctx context.Context, dir string) bool {
+	status, _ := source.Output(source.Command(ctx, dir, "status", "--porcelain", "--untracked-files=normal", "--ignore-submodules"))
+	return len(status) > 0
 }
 
 func (r *run) observe(ctx context.Context) error {

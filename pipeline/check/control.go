@@ -35,13 +35,14 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 	for round := 1; !control.Sound(); round++ {
 		const mostRounds = 5
 		if control.Broken != "" {
-			r.addFinding(model.BrokenBuild, s.Dir, s.title(), "The code does not build"+sinceWhen(base, base != nil && base.Broken != "")+".", control.Broken)
+			build := adapter.Result{Test: adapter.Test{Name: s.title()}, Output: control.Broken}
+			r.addFinding(model.BrokenBuild, s, build, "The code does not build"+sinceWhen(base, base != nil && base.Broken != "")+".")
 			return nil, nil
 		}
 		goOn := round < mostRounds
 		for _, failure := range control.Failing {
 			old := base != nil && slices.ContainsFunc(base.Failing, func(r adapter.Result) bool { return r.Test == failure.Test })
-			r.addFinding(model.FailingTest, cmp.Or(failure.Unit, s.Dir), failure.Name, failure.String()+" fails"+sinceWhen(base, old)+".", failure.Output)
+			r.addFinding(model.FailingTest, s, failure, failure.String()+" fails"+sinceWhen(base, old)+".")
 			goOn = goOn && (old || r.All) && failure.Name != ""
 			setAside = append(setAside, failure.Test)
 			tally.Failed++
@@ -71,7 +72,7 @@ func sinceWhen(base *prove.Control, alsoOnBase bool) string {
 	case alsoOnBase:
 		return ", as it does on the base"
 	}
-	return ", and did not on the base"
+	return ", unlike on the base"
 }
 
 // mayHaveLostTests reports whether the change could have removed or silenced a
@@ -140,24 +141,29 @@ func (r *run) compareTests(s *suite, base, head adapter.Report, excused []adapte
 			continue
 		}
 		delete(before, test)
-		switch place := cmp.Or(test.Unit, s.Dir); {
+		// Its line on the base would mislead.
+		switch lost := (adapter.Result{Test: test, File: result.File}); {
 		case after[test] == adapter.Skipped:
-			r.addFinding(model.SkippedTest, place, test.Name, test.String()+" passed on the base and is now skipped.", "")
+			r.addFinding(model.SkippedTest, s, lost, test.String()+" passed on the base and is now skipped.")
 		case after[test] != "":
 		case arrived[test.Name] > 0:
 			arrived[test.Name]--
 		default:
-			r.addFinding(model.RemovedTest, place, test.Name, test.String()+" passed on the base and no longer runs.", "")
+			r.addFinding(model.RemovedTest, s, lost, test.String()+" passed on the base and no longer runs.")
 		}
 	}
 }
 
-func (r *run) addFinding(kind, file, name, message, detail string) {
+func (r *run) addFinding(kind string, s *suite, about adapter.Result, message string) {
 	const longestDetail = 4000
-	if detail = strings.TrimSpace(r.scrub(detail)); len(detail) > longestDetail {
+	detail := strings.TrimSpace(r.scrub(about.Output))
+	if len(detail) > longestDetail {
 		detail = strings.ToValidUTF8(detail[:longestDetail], "") + "\n[...]"
 	}
-	finding := &model.Finding{ID: model.Digest(kind, file, name), Kind: kind, File: file, Mutants: []string{}, Message: message, Detail: detail}
+	finding := &model.Finding{
+		ID: model.Digest(kind, s.Dir, about.Unit, about.Name), Kind: kind, File: cmp.Or(about.File, about.Unit, s.Dir), Line: about.Line,
+		Mutants: []string{}, Message: message, Detail: detail,
+	}
 	if !slices.ContainsFunc(r.result.Findings, func(other *model.Finding) bool { return other.ID == finding.ID }) {
 		r.result.Findings = append(r.result.Findings, finding)
 	}

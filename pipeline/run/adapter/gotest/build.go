@@ -35,7 +35,11 @@ func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit
 	if _, refused := errors.AsType[*adapter.BuildError](err); refused && edit.File == "" && !packages.complete {
 		return nil, r.blameEnvironment(ctx, c, err)
 	}
-	return &program{runner: r, copy: c, binaries: binaries}, err
+	built := &program{runner: r, copy: c, binaries: binaries}
+	if edit.File == "" {
+		built.places = locateTests(c, chosen)
+	}
+	return built, err
 }
 
 // blameEnvironment tells a module that cannot be had from code that is broken.

@@ -1,7 +1,10 @@
 package gotest
 
 import (
+	"bytes"
 	"context"
+	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -26,6 +29,7 @@ type program struct {
 	*runner
 	copy     *workspace.Copy
 	binaries []binary
+	places   map[adapter.Test]place // where each test is written; known for the control
 	// extraEnv gives a binary's own variable, by its place in binaries.
 	extraEnv func(index int) string
 }
@@ -66,7 +70,33 @@ func (p *program) Run(ctx context.Context, request adapter.Request) (adapter.Rep
 			report.Add(run.log.unit, run.ended, run.log.results(run.ended), run.log.running())
 		}
 	}
+	for i, result := range report.Results {
+		report.Results[i].File, report.Results[i].Line = p.places[result.Test].file, p.places[result.Test].line
+	}
 	return report, err
+}
+
+type place struct {
+	file string
+	line int
+}
+
+func locateTests(c *workspace.Copy, packages []*goPackage) map[adapter.Test]place {
+	places := map[adapter.Test]place{}
+	for _, p := range packages {
+		for _, name := range p.testFiles() {
+			file, number := path.Join(p.dir, name), 0
+			source, _ := os.ReadFile(c.Path(file))
+			for line := range bytes.Lines(source) {
+				number++
+				if rest, declares := bytes.CutPrefix(line, []byte("func ")); declares {
+					function, _, _ := bytes.Cut(rest, []byte("("))
+					places[adapter.Test{Unit: p.dir, Name: string(function)}] = place{file, number}
+				}
+			}
+		}
+	}
+	return places
 }
 
 // environment is what the go command gives a test binary.

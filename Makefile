@@ -1,0 +1,14 @@
+.PHONY: build demo test tools
+
+build:
+	go build -o bin/assay ./cmd/assay
+
+demo: build
+	@testdata/example/run "$(CURDIR)/bin/assay"
+
+# The real test runners that the transcripts drive, under .tools/.
+tools:
+	@for script in .ci/*.sh; do bash "$$script" || exit; done
+
+test: tools
+	go test -timeout 25m ./...
