@@ -25,7 +25,7 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 			return nil, err
 		}
 	}
-	tally := model.SuiteRun{Dir: s.Dir, Command: s.Declared, Runner: s.Runner, Source: s.Source}
+	tally := model.SuiteRun{Dir: s.Dir, Command: strings.Join(s.Argv, " "), Runner: s.Runner, Source: s.Source}
 	defer func() {
 		tally.Passed, tally.Skipped = control.Count(adapter.Passed), control.Count(adapter.Skipped)
 		r.result.Suites = append(r.result.Suites, tally)

@@ -108,7 +108,12 @@ func (c *Copy) fillSubmodules(ctx context.Context, from *source.Repo, commit, pr
 		}
 		if found == "" {
 			c.MissingSubmodules = append(c.MissingSubmodules, path)
-		} else if err := c.checkout(ctx, module, found, path); err != nil {
+			// An earlier check may have filled it, at another commit.
+			err = errors.Join(RemoveAll(c.Path(path)), os.Mkdir(c.Path(path), 0o755))
+		} else {
+			err = c.checkout(ctx, module, found, path)
+		}
+		if err != nil {
 			return err
 		}
 	}
