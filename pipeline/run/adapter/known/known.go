@@ -4,9 +4,14 @@ package known
 import (
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 	"github.com/assay-gate/assay/pipeline/run/adapter/gotest"
+	"github.com/assay-gate/assay/pipeline/run/adapter/node"
 )
 
 // Adapters holds one entry for each test runner.
 var Adapters = map[string]adapter.Kind{
-	"go-test": gotest.Kind,
+	"go-test":   gotest.Kind,
+	"jest":      node.Jest,
+	"mocha":     node.Mocha,
+	"node-test": node.Test,
+	"vitest":    node.Vitest,
 }

@@ -1,0 +1,110 @@
+package node
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+// A dialect is one runner's command line. Each runs one file at a time, because
+// the prover fills the cores with copies.
+type dialect struct {
+	programs   []string
+	verbs      []string
+	roles      map[string]role
+	takesLists bool           // an option may take several words
+	oneProcess *regexp.Regexp // matches a command that asks for one process
+	oldestNode string
+	// arguments spells one run, after the program.
+	arguments func(*workspace.Copy, line, selection) []string
+}
+
+// oldestNode is the first that runs the reporters.
+const oldestNode = "v16"
+
+var vitest = &dialect{
+	programs: []string{"vitest", "vitest.mjs"},
+	verbs:    []string{"run", "watch", "dev"},
+	roles: roles(map[role]string{
+		droppedSwitch: `run watch -w ui open update -u coverage coverage.enabled typecheck typecheck.enabled typecheck.only
+			fileparallelism sequence.shuffle`,
+		droppedValue: "reporter outputfile retry bail changed maxworkers minworkers",
+		picksNames:   "testnamepattern -t",
+	}),
+	oneProcess: regexp.MustCompile(`(?i)--no-file-?parallelism|--file-?parallelism=false|--max-?workers[= ]1( |$)`),
+	oldestNode: oldestNode,
+	arguments: func(c *workspace.Copy, l line, s selection) []string {
+		own := []string{"--run", "--reporter=" + shimPath(c, "vitest.mjs"), "--coverage.enabled=false", "--no-file-parallelism", s.bail()}
+		return slices.Concat(s.filesOr(l.files, func(file string) string { return file }), own, s.namesOr(l.names), l.options)
+	},
+}
+
+var jest = &dialect{
+	programs: []string{"jest", "jest.js"},
+	roles: roles(map[role]string{
+		droppedSwitch: `watch watchall watchman ci updatesnapshot -u coverage collectcoverage runinband -i forceexit detectopenhandles
+			onlychanged -o onlyfailures -f lastcommit changedfileswithancestor randomize notify json`,
+		droppedValue: "bail -b maxworkers -w changedsince cachedirectory outputfile workeridlememorylimit",
+		droppedList:  "reporters",
+		picksNames:   "testnamepattern -t",
+	}),
+	takesLists: true,
+	oneProcess: regexp.MustCompile(`(?i) (--run-?in-?band|-i|(--max-?workers|-w)[= ]1)( |$)`),
+	oldestNode: oldestNode,
+	arguments: func(c *workspace.Copy, l line, s selection) []string {
+		// Jest ends a worker that a test leaves busy. Without workers, --forceExit does.
+		own := []string{
+			"--reporters=" + shimPath(c, "jest.cjs"), "--cacheDirectory=" + filepath.Join(c.Keep, "jest"), "--ci", "--runInBand", "--forceExit",
+			"--coverage=false", "--watch=false", "--watchAll=false", "--watchman=false", s.bail(),
+		}
+		return slices.Concat(s.filesOr(l.files, exactly), own, s.namesOr(l.names), l.options)
+	},
+}
+
+var mocha = &dialect{
+	programs: []string{"mocha", "_mocha", "mocha.js"},
+	roles: roles(map[role]string{
+		droppedSwitch: "watch -w parallel -p bail -b update",
+		droppedValue:  "reporter -R reporteroption reporteroptions -O retries jobs -j",
+	}),
+	oldestNode: oldestNode,
+	arguments: func(c *workspace.Copy, l line, s selection) []string {
+		bail := "--no-bail"
+		if s.StopEarly {
+			bail = "--bail"
+		}
+		return slices.Concat(l.files, []string{"--reporter=" + shimPath(c, "mocha.cjs"), "--no-watch", "--no-parallel", "--retries=0", bail}, l.options)
+	},
+}
+
+var nodeTest = &dialect{
+	programs: []string{"node"},
+	roles: roles(map[role]string{
+		droppedSwitch: "test watch testupdatesnapshots experimentaltestcoverage testrandomize",
+		droppedValue: `testreporter testreporterdestination testconcurrency watchpath testrerunfailures
+			testcoveragelines testcoveragebranches testcoveragefunctions testcoverageinclude testcoverageexclude`,
+		picksNames: "testnamepattern",
+	}),
+	oneProcess: regexp.MustCompile(`--test-concurrency[= ]1( |$)`),
+	oldestNode: "v20.10", // for --test-concurrency
+	arguments: func(c *workspace.Copy, l line, s selection) []string {
+		own := []string{"--test", "--test-concurrency=1", "--test-reporter=" + shimPath(c, "node-test.cjs"), "--require=" + shimPath(c, "node-test-child.cjs")}
+		// A pattern is matched with one title at a time, and a subtest runs only if its parent does.
+		if titles := slices.Concat(s.titles()...); len(titles) > 0 {
+			l.names = nil
+			for _, title := range titles {
+				l.names = append(l.names, "--test-name-pattern="+exactly(title))
+			}
+		}
+		// From Node 21 a path is a glob, and nothing escapes one in every version.
+		if files := s.filesOr(nil, func(file string) string { return file }); files != nil && !strings.ContainsAny(strings.Join(files, ""), "*?[]{}()") {
+			l.files = files
+		}
+		return slices.Concat(own, l.names, l.options, l.files)
+	},
+}
+
+func exactly(text string) string { return "^" + regexp.QuoteMeta(text) + "$" }

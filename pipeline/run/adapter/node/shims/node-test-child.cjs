@@ -1,0 +1,8 @@
+// Loaded before each file of `node --test`, which takes process.exit(0) for a pass however many tests are left.
+"use strict";
+
+if (process.env.NODE_TEST_CONTEXT && process.env.ASSAY_REQUEST && require("node:worker_threads").isMainThread) {
+  const file = process.argv[1];
+  process.once("beforeExit", require("./protocol.cjs").watchForExit(() => ({ file })));
+  delete process.env.ASSAY_REQUEST; // what the tests fork is not a test file
+}

@@ -1,0 +1,50 @@
+package node
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+
+	esbuild "github.com/evanw/esbuild/pkg/api"
+
+	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+// checkSyntax refuses an edit that does not parse, which would otherwise fail
+// every test that loads it and pass for a catch. It takes a full parser: a revert
+// can leave `await` outside an async function, or a name declared twice.
+func checkSyntax(ctx context.Context, c *workspace.Copy, file string) error {
+	edited, err := os.ReadFile(c.Path(file))
+	if err != nil {
+		return err
+	}
+	complaint := syntaxError(file, edited)
+	if complaint == "" {
+		return nil
+	}
+	committed, err := source.Output(source.Command(ctx, c.Root, "cat-file", "blob", c.Commit+":"+file))
+	if err != nil || syntaxError(file, committed) != "" {
+		return err // it is in a dialect that only the repo's own tools read, such as Flow
+	}
+	return &adapter.BuildError{Output: complaint}
+}
+
+var loaders = map[string]esbuild.Loader{
+	".js": esbuild.LoaderJSX, ".mjs": esbuild.LoaderJSX, ".cjs": esbuild.LoaderJSX, ".jsx": esbuild.LoaderJSX,
+	".ts": esbuild.LoaderTS, ".mts": esbuild.LoaderTS, ".cts": esbuild.LoaderTS, ".tsx": esbuild.LoaderTSX,
+}
+
+func syntaxError(file string, content []byte) string {
+	result := esbuild.Transform(string(content), esbuild.TransformOptions{
+		Sourcefile: file, Loader: loaders[path.Ext(file)], TsconfigRaw: `{"compilerOptions": {"experimentalDecorators": true}}`,
+	})
+	for _, message := range result.Errors {
+		if message.Location != nil {
+			return fmt.Sprintf("%s:%d: %s", file, message.Location.Line, message.Text)
+		}
+	}
+	return ""
+}
