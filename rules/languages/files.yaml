@@ -38,6 +38,7 @@ kinds:
       - "{CMakeLists.txt,CMakePresets.json,meson.build,*.sln,*.slnx,*.csproj,*.fsproj}"
       - "{Makefile,makefile,GNUmakefile,justfile,Justfile,Taskfile.yml,Taskfile.yaml,mise.toml,.mise.toml,.tool-versions}"
       - "{VERSION,version.txt}"
+      - "{flake.nix,flake.lock,shell.nix,.envrc}"
 
   - reason: Assay's settings
     files: ["{.assay,.commitscale}/**"]

@@ -74,6 +74,17 @@ arid:
       - {code: "return 0, err", spares: ["0"]}
       - {code: "return 0, nil"}
 
+  - id: printed-text
+    # Dropping the call loses the same text.
+    operators: [constant]
+    query: |
+      (expression_statement (call_expression function: (_) @callee
+        arguments: (argument_list [(interpreted_string_literal) (raw_string_literal)] @arid))
+        (#match? @callee "(?i)(print(f|ln)?|writestring\\w*)$"))
+    examples:
+      - {code: 'fmt.Fprintf(w, "%d", n)', spares: ['"%d"']}
+      - {code: 's = fmt.Sprintf("%d", n)'}
+
   - id: sign-only
     # Callers of a comparison or a search look at the sign alone.
     operators: [constant]

@@ -36,6 +36,9 @@ outline:
   - '[(interpreted_string_literal) (raw_string_literal) (rune_literal)] @string'
   - |
     [(package_clause) (import_declaration) (type_declaration)] @inert
+    (_ parameters: (parameter_list (_ type: (_) @inert)))
+    (_ result: (_) @inert)
+    (var_spec type: (_) @inert)
     (const_spec !value) @inert
     (var_spec !value) @inert
     (var_declaration "var" @inert)

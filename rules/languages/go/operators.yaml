@@ -96,6 +96,14 @@ operators:
       - {code: "for a { b = 1 }", becomes: ["for false && (a) { b = 1 }"]}
       - {code: "for { b = 1 }"}
 
+  - id: never
+    query: '(for_statement (range_clause right: (_) @items) body: (block "{" @site))'
+    with: "{ break;"
+    hint: "a test where `{items}` is not empty, and that checks what this loop does"
+    examples:
+      - {code: "for range a { b() }", becomes: ["for range a { break; b() }"]}
+      - {code: "for a { b() }"}
+
   - id: dropped-call
     query: |
       ((expression_statement (call_expression function: (_) @callee)) @site (#not-eq? @callee "panic"))
