@@ -22,8 +22,10 @@ func (r *run) conclude() {
 			r.addUnchecked(f.gapID(), f, 0, nil, f.gap)
 		default:
 			r.result.Mutants = append(r.result.Mutants, f.plan.Mutants...)
+			first := len(r.result.Findings)
 			r.addMisses(f)
 			entry.Status, entry.Reason = r.addGaps(f)
+			slices.SortStableFunc(r.result.Findings[first:], func(a, b *model.Finding) int { return a.Line - b.Line })
 		}
 		r.result.Files = append(r.result.Files, entry)
 	}
@@ -46,6 +48,9 @@ func (r *run) addMisses(f *file) {
 }
 
 func missMessage(m *model.Mutant) string {
+	if m.Operator == mutate.Revert {
+		return "The tests also pass with the old code. Unless this only refactors, add " + m.Hint + "."
+	}
 	if m.Unreached {
 		return "No test runs this code. Add " + m.Hint + "."
 	}

@@ -8,31 +8,90 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 )
 
+// A block is the whole lines of a named function that lies in no other.
+type block struct {
+	model.Span
+	name   string
+	digest string // of its name and its normal text
+}
+
+func (o *outline) blocks() []block {
+	var blocks []block
+	o.functions.link()
+	for _, item := range o.functions.items {
+		if _, named := item.value.captures["name"]; !named || !item.value.callable {
+			continue
+		}
+		lines := o.lines(o.lineAt(item.span.Start), o.lineAt(item.span.End-1))
+		if last := len(blocks) - 1; last >= 0 && blocks[last].Overlaps(lines) {
+			blocks[last].End = max(blocks[last].End, lines.End)
+		} else {
+			blocks = append(blocks, block{Span: lines, name: item.value.name})
+		}
+	}
+	for i, b := range blocks {
+		blocks[i].digest = model.Digest(b.name, o.normal(b.Span, comment))
+	}
+	return blocks
+}
+
+// A side is a stretch of one version of a file, cut into the rows that are compared.
+type side struct {
+	start int
+	rows  []model.Span
+	texts []string
+}
+
+// side makes a row of each line's normal text, so that a change of layout, line
+// endings or comments is no change, whatever git's diff settings say. Each of the
+// blocks is one row, its name: their lines are compared with their own old selves
+// alone, and so never pair up with a stranger's.
+func (o *outline) side(span model.Span, blocks []block) side {
+	s := side{start: span.Start}
+	for at := span.Start; at < span.End; {
+		row, text := o.lines(o.lineAt(at), o.lineAt(at)), ""
+		if len(blocks) > 0 && blocks[0].Start == at {
+			row, text, blocks = blocks[0].Span, "\x00"+blocks[0].name, blocks[1:]
+		} else {
+			text = o.normal(row, comment)
+		}
+		if at = row.End; text != "" {
+			s.rows, s.texts = append(s.rows, row), append(s.texts, text)
+		}
+	}
+	return s
+}
+
+// stretch returns the bytes of rows[from:to]. If there are none, it returns the
+// place just after the row before.
+func (s side) stretch(from, to int) model.Span {
+	switch {
+	case from < to:
+		return model.Span{Start: s.rows[from].Start, End: s.rows[to-1].End}
+	case from > 0:
+		return model.Span{Start: s.rows[from-1].End, End: s.rows[from-1].End}
+	}
+	return model.Span{Start: s.start, End: s.start}
+}
+
 // A hunk is a run of whole lines that differ between two versions of a file.
 // Either side may be empty, and then marks a place.
 type hunk struct {
 	old, new model.Span
 }
 
-// hunksBetween compares the lines' normal text, so that a change of layout,
-// line endings or comments is no change, whatever git's diff settings say.
-func hunksBetween(old, head *outline) []hunk {
+func hunksBetween(old, head side) []hunk {
 	codes := map[string]rune{}
-	encode := func(o *outline) (text []rune, lines []int) {
-		for line := 1; line <= len(o.starts); line++ {
-			normal := o.normal(o.lines(line, line), comment)
-			if normal == "" {
-				continue
+	encode := func(s side) []rune {
+		encoded := make([]rune, len(s.texts))
+		for i, text := range s.texts {
+			if codes[text] == 0 {
+				codes[text] = 0x10000 + rune(len(codes)) // clear of the surrogates
 			}
-			if codes[normal] == 0 {
-				codes[normal] = 0x10000 + rune(len(codes)) // clear of the surrogates
-			}
-			text, lines = append(text, codes[normal]), append(lines, line)
+			encoded[i] = codes[text]
 		}
-		return text, lines
+		return encoded
 	}
-	oldText, oldLines := encode(old)
-	newText, newLines := encode(head)
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // a deadline would make the hunks depend on the machine
 
@@ -40,10 +99,10 @@ func hunksBetween(old, head *outline) []hunk {
 	var oldDone, newDone, oldAt, newAt int
 	flush := func() {
 		if oldAt > oldDone || newAt > newDone {
-			hunks = append(hunks, hunk{old.stretch(oldLines, oldDone, oldAt), head.stretch(newLines, newDone, newAt)})
+			hunks = append(hunks, hunk{old.stretch(oldDone, oldAt), head.stretch(newDone, newAt)})
 		}
 	}
-	for _, edit := range differ.DiffMainRunes(oldText, newText, false) {
+	for _, edit := range differ.DiffMainRunes(encode(old), encode(head), false) {
 		switch count := utf8.RuneCountInString(edit.Text); edit.Type {
 		case diffmatchpatch.DiffDelete:
 			oldAt += count
@@ -57,17 +116,4 @@ func hunksBetween(old, head *outline) []hunk {
 	}
 	flush()
 	return hunks
-}
-
-// stretch returns the bytes of lines[from:to]. If there are none, it returns the
-// place just after the line before.
-func (o *outline) stretch(lines []int, from, to int) model.Span {
-	if from < to {
-		return o.lines(lines[from], lines[to-1])
-	}
-	at := 0
-	if from > 0 {
-		at = o.lines(lines[from-1], lines[from-1]).End
-	}
-	return model.Span{Start: at, End: at}
 }

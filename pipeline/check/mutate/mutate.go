@@ -48,8 +48,9 @@ type Planner struct {
 }
 
 type versions struct {
-	old, head *outline
-	generated bool
+	old, head             *outline
+	oldBlocks, headBlocks []block
+	generated             bool
 }
 
 // NewPlanner takes the user's own arid calls, as globs over a call's callee.
@@ -75,32 +76,16 @@ func (p *Planner) Add(in Input) error {
 		if file.head, err = parse(program, in.New, p.aridCalls); err != nil {
 			return err
 		}
-		for _, span := range file.old.topFunctions() {
-			p.added[file.old.digest(span)]--
+		file.oldBlocks, file.headBlocks = file.old.blocks(), file.head.blocks()
+		for _, b := range file.oldBlocks {
+			p.added[b.digest]--
 		}
-		for _, span := range file.head.topFunctions() {
-			p.added[file.head.digest(span)]++
+		for _, b := range file.headBlocks {
+			p.added[b.digest]++
 		}
 	}
 	p.files[in.Path] = file
 	return nil
-}
-
-// topFunctions returns the named functions that lie in no other, in order.
-func (o *outline) topFunctions() []model.Span {
-	var spans []model.Span
-	o.functions.link()
-	for _, item := range o.functions.items {
-		_, named := item.value.captures["name"]
-		if named && item.value.callable && (len(spans) == 0 || !spans[len(spans)-1].Contains(item.span)) {
-			spans = append(spans, item.span)
-		}
-	}
-	return spans
-}
-
-func (o *outline) digest(function model.Span) string {
-	return model.Digest(o.functionAt(function).name, o.normal(function, comment))
 }
 
 // Plan plans a file that was added earlier.
@@ -111,29 +96,15 @@ func (p *Planner) Plan(path string) Plan {
 	}
 	d := &draft{path: path, old: file.old, head: file.head, all: file.head.mutants(path), ids: file.head.lineIDs(path), sparse: map[model.Span]bool{}}
 	identify(d.all, d.ids)
-	oldNames, oldDigests := map[string]bool{}, map[string]bool{}
-	for _, span := range d.old.topFunctions() {
-		oldNames[d.old.functionAt(span).name], oldDigests[d.old.digest(span)] = true, true
-	}
-	for _, span := range d.head.topFunctions() {
-		digest := d.head.digest(span)
-		if !oldDigests[digest] && oldNames[d.head.functionAt(span).name] {
-			d.edited = append(d.edited, span)
-			continue
-		}
-		d.settled = append(d.settled, span)
-		if moved := p.added[digest] <= 0; !oldDigests[digest] && !moved {
-			d.cover(span)
-		}
-	}
-	for _, h := range hunksBetween(d.old, d.head) {
-		d.account(h)
+	d.accountForFunctions(file.oldBlocks, file.headBlocks, p.added)
+	for _, h := range hunksBetween(d.old.side(d.old.whole(), file.oldBlocks), d.head.side(d.head.whole(), file.headBlocks)) {
+		d.account(h, file.oldBlocks, file.headBlocks)
 	}
 	slices.SortStableFunc(d.Mutants, func(a, b *model.Mutant) int { return a.Start - b.Start })
 	slices.SortFunc(d.Regions, func(a, b Region) int { return a.Line - b.Line })
 	switch {
 	case len(d.Regions) > 0:
-	case d.old.normal(model.Span{End: len(d.old.source)}, comment) == d.head.normal(model.Span{End: len(d.head.source)}, comment):
+	case d.old.normal(d.old.whole(), comment) == d.head.normal(d.head.whole(), comment):
 		d.Reason = "only comments or layout changed"
 	default:
 		d.Reason = "only declarations, messages, logging or moved or removed functions changed"

@@ -230,6 +230,8 @@ func (o *outline) functionAt(span model.Span) *function {
 	return &function{}
 }
 
+func (o *outline) whole() model.Span { return model.Span{End: len(o.source)} }
+
 // lineAt returns the number of the line that holds this byte.
 func (o *outline) lineAt(offset int) int { return max(sort.SearchInts(o.starts, offset+1), 1) }
 

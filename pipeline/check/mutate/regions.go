@@ -9,7 +9,8 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 )
 
-const revertOperator = "revert"
+// Revert is the operator that puts a hunk's old lines back, where no other fits.
+const Revert = "revert"
 
 // A draft is a Plan in the making.
 type draft struct {
@@ -18,56 +19,66 @@ type draft struct {
 	old, head *outline
 	all       []*model.Mutant
 	ids       []string
-	settled   []model.Span // functions that are accounted for as wholes: unchanged, moved or new
-	edited    []model.Span
 	sparse    map[model.Span]bool // the sparse stretches that have their mutant
 }
 
-// account gives a hunk's code its mutants, or failing that reverts it.
-func (d *draft) account(h hunk) {
-	if d.old.normal(h.old, comment) == d.head.normal(h.new, comment) {
-		return
+// accountForFunctions covers each new function whole, and each edited one where
+// it differs from its old self. added tells which have only moved.
+func (d *draft) accountForFunctions(old, head []block, added map[string]int) {
+	kept, wasHere := map[string]int{}, map[string]bool{}
+	for _, b := range head {
+		kept[b.digest]++
 	}
-	parts := subtract(h.new, d.settled)
-	if !slices.ContainsFunc(parts, func(part model.Span) bool { return len(d.within(part)) > 0 }) {
-		const ignored = comment | arid | inert
-		var removed, added strings.Builder
-		for _, part := range subtract(h.old, d.goneFunctions(h.old)) {
-			removed.WriteString(d.old.normal(part, ignored))
-		}
-		for _, part := range parts {
-			added.WriteString(d.head.normal(part, ignored))
-		}
-		const separators = ";, \t\n"
-		if strings.Trim(removed.String(), separators) == strings.Trim(added.String(), separators) {
-			return
-		}
-		inSettled := slices.ContainsFunc(d.settled, func(f model.Span) bool { return f.Overlaps(h.new) || f.Start < h.new.Start && h.new.End < f.End })
-		if len(d.old.source) > 0 && !inSettled && !d.head.touches(h.new, unparsed) {
-			d.revert(h)
-			return
+	rewritten := map[string][]block{} // the old functions that are not kept as they were, by name
+	for _, b := range old {
+		if wasHere[b.digest] = true; kept[b.digest] == 0 {
+			rewritten[b.name] = append(rewritten[b.name], b)
 		}
 	}
-	for _, part := range parts {
-		for _, function := range d.edited {
-			if function.Overlaps(part) {
-				d.cover(model.Span{Start: max(part.Start, function.Start), End: min(part.End, function.End)})
+	for _, b := range head {
+		switch earlier := rewritten[b.name]; {
+		case wasHere[b.digest]:
+		case len(earlier) > 0:
+			for _, h := range hunksBetween(d.old.side(earlier[0].Span, nil), d.head.side(b.Span, nil)) {
+				d.account(h, nil, nil)
 			}
-		}
-		for _, between := range subtract(part, d.edited) {
-			d.cover(between)
+			rewritten[b.name] = earlier[1:]
+		case added[b.digest] > 0:
+			d.cover(b.Span)
 		}
 	}
 }
 
-// goneFunctions returns the old functions that touch span and are no longer edited in
-// place. What called them shows the change, and their removal needs no test of its own.
-func (d *draft) goneFunctions(span model.Span) []model.Span {
-	return slices.DeleteFunc(d.old.topFunctions(), func(old model.Span) bool {
-		return !old.Overlaps(span) || slices.ContainsFunc(d.edited, func(edited model.Span) bool {
-			return d.head.functionAt(edited).name == d.old.functionAt(old).name
-		})
-	})
+// account gives a hunk's code, outside the blocks, its mutants, or failing that
+// reverts it. A removed function needs neither: what called it shows the change.
+func (d *draft) account(h hunk, oldBlocks, headBlocks []block) {
+	oldParts, parts := subtract(h.old, oldBlocks), subtract(h.new, headBlocks)
+	sameBut := func(ignored trait) bool {
+		text := func(o *outline, spans []model.Span) string {
+			var joined strings.Builder
+			for _, span := range spans {
+				joined.WriteString(o.normal(span, ignored))
+			}
+			return strings.Trim(joined.String(), ";, \t\n")
+		}
+		return text(d.old, oldParts) == text(d.head, parts)
+	}
+	whole := func(span model.Span, parts []model.Span) bool {
+		return span.Len() == 0 || slices.Equal(parts, []model.Span{span})
+	}
+	hadCode := func(part model.Span) bool { return d.old.hasCode(part, comment|arid|inert|frame) }
+	hasMutants := slices.ContainsFunc(parts, func(part model.Span) bool { return len(d.within(part)) > 0 })
+	revertible := len(d.old.source) > 0 && whole(h.new, parts) && !d.head.touches(h.new, unparsed) &&
+		(whole(h.old, oldParts) || slices.ContainsFunc(oldParts, hadCode))
+	switch {
+	case sameBut(comment), !hasMutants && sameBut(comment|arid|inert):
+	case !hasMutants && revertible:
+		d.revert(h)
+	default:
+		for _, part := range parts {
+			d.cover(part)
+		}
+	}
 }
 
 // within returns the mutants that start in span.
@@ -120,10 +131,10 @@ func (d *draft) revert(h hunk) {
 		replacement = "\n" + replacement
 	}
 	m := &model.Mutant{
-		ID: model.Digest(d.ids[line], revertOperator, d.old.normal(h.old, comment)), Finding: d.ids[line],
-		File: d.path, Line: line, Function: d.head.functionAt(h.new).name, Operator: revertOperator,
+		ID: model.Digest(d.ids[line], Revert, d.old.normal(h.old, comment)), Finding: d.ids[line],
+		File: d.path, Line: line, Function: d.head.functionAt(h.new).name, Operator: Revert,
 		Span: h.new, Original: h.new.Of(d.head.source), Replacement: replacement,
-		Hint: "a test that fails on the code as it was before this change",
+		Hint: "a test that fails without this change",
 	}
 	d.Mutants = append(d.Mutants, m)
 	const declaring = comment | arid | inert | frame
@@ -134,15 +145,17 @@ func (d *draft) revert(h hunk) {
 }
 
 // subtract returns what is left of span outside the holes, which are in order.
-func subtract(span model.Span, holes []model.Span) []model.Span {
+func subtract(span model.Span, holes []block) []model.Span {
 	var left []model.Span
-	for _, hole := range holes {
-		if hole.Overlaps(span) {
-			if span.Start < hole.Start {
-				left = append(left, model.Span{Start: span.Start, End: hole.Start})
-			}
-			span.Start = min(hole.End, span.End)
+	first := sort.Search(len(holes), func(i int) bool { return holes[i].End > span.Start })
+	for _, hole := range holes[first:] {
+		if hole.Start >= span.End {
+			break
 		}
+		if span.Start < hole.Start {
+			left = append(left, model.Span{Start: span.Start, End: hole.Start})
+		}
+		span.Start = min(hole.End, span.End)
 	}
 	if span.Len() > 0 {
 		left = append(left, span)

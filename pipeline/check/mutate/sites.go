@@ -121,7 +121,7 @@ func DiffOf(m *model.Mutant, source []byte) *model.Diff {
 	for start > 0 && source[start-1] != '\n' && m.Start-start < context {
 		start--
 	}
-	for wholeLines := m.Operator == revertOperator; !wholeLines && end < len(source) && source[end] != '\n' && end-m.End < context; {
+	for wholeLines := m.Operator == Revert; !wholeLines && end < len(source) && source[end] != '\n' && end-m.End < context; {
 		end++
 	}
 	before, after := string(source[start:m.Start]), string(source[m.End:end])
