@@ -54,13 +54,14 @@ func unprovable(why string) model.Proof {
 type hearing struct {
 	failure  *adapter.Result
 	exceeded process.Limit
+	results  []adapter.Result
 	passed   int
 }
 
 func (t *trial) run(p play, only []adapter.Test, patience time.Duration) (hearing, error) {
 	skip := slices.Concat(t.asideTests(), t.skip)
 	report, err := p(adapter.Request{Only: only, Skip: skip, StopEarly: true, Limits: t.limits(patience)})
-	heard := hearing{exceeded: report.Exceeded, passed: report.Count(adapter.Passed)}
+	heard := hearing{exceeded: report.Exceeded, results: report.Results, passed: report.Count(adapter.Passed)}
 	if failures := report.Failures(skip); len(failures) > 0 {
 		heard.failure, heard.exceeded = &failures[0], ""
 	}
@@ -147,6 +148,12 @@ func (t *trial) standsAlone(test adapter.Test) (bool, error) {
 	t.learning.Lock()
 	defer t.learning.Unlock()
 	t.passesAlone[key] = passes
+	// A runner that can select no less than a class or a file has just run this same control for the others in it.
+	for _, other := range heard.results {
+		if passes && test.Name != "" && other.Status == adapter.Passed {
+			t.passesAlone[aloneKey{other.Test, key.file}] = true
+		}
+	}
 	return passes, nil
 }
 
