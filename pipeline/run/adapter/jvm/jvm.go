@@ -1,0 +1,184 @@
+// Package jvm drives Maven and Gradle. Each gets the repo's own command twice,
+// with a shim inside it that lets through first the steps that build and then
+// those that test, and that reports by structure what happened.
+package jvm
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+//go:embed shim
+var shims embed.FS
+
+// A tool is what differs between Maven and Gradle.
+type tool interface {
+	// equip puts the shim where the copy's runs will find it.
+	equip(ctx context.Context, c *workspace.Copy) error
+	// command is the repo's own, with the shim in it.
+	command(c *workspace.Copy) (argv, env []string)
+}
+
+type runner struct {
+	tool
+	toolKnowledge
+	name        string // the tool's, for messages
+	known       knowledge
+	suite       model.Suite
+	env         []string
+	java        string // the real path of the launcher
+	description adapter.Description
+
+	mu      sync.Mutex
+	layouts map[string]*layout // by commit
+	// stale holds, for a copy that has been built whole, the parts whose products are not its commit's.
+	stale map[*workspace.Copy][]string
+	steps map[testClass][]string // that have run each class
+}
+
+// newRunner finds the tool and the JVM without starting either: a wrapper script may write to the folder that it is in.
+func newRunner(name string, setup adapter.Setup) (*runner, error) {
+	known, err := loadKnowledge()
+	if err != nil {
+		return nil, err
+	}
+	r := &runner{
+		name: name, known: known, suite: setup.Suite, env: setup.Env,
+		layouts: map[string]*layout{}, stale: map[*workspace.Copy][]string{}, steps: map[testClass][]string{},
+	}
+	java := "java"
+	if home := process.Getenv(r.env, "JAVA_HOME"); home != "" {
+		java = filepath.Join(home, "bin", "java")
+	}
+	if r.java, err = r.identify(java, "a JDK"); err != nil {
+		return nil, err
+	}
+	// A wrapper is part of the commit, and so is the release that it names.
+	if program := setup.Suite.Argv[0]; !isWrapper(program) {
+		if _, err := r.identify(program, name); err != nil {
+			return nil, err
+		}
+	}
+	r.dependOn(process.Getenv(r.env, "JAVA_TOOL_OPTIONS"), process.Getenv(r.env, "JDK_JAVA_OPTIONS"))
+	return r, nil
+}
+
+func isWrapper(program string) bool {
+	return strings.ContainsRune(program, '/') && !filepath.IsAbs(program)
+}
+
+// identify returns a program's real path, and makes the program part of the identity.
+func (r *runner) identify(program, product string) (string, error) {
+	path, err := process.LookPath(program, "/", r.env)
+	if err != nil {
+		return "", &model.Problem{
+			Cause:  fmt.Sprintf("`%s` cannot be found, so the %s tests cannot run", program, r.name),
+			Remedy: "Install " + product + ", or mend PATH and JAVA_HOME, then run Assay again.",
+		}
+	}
+	path, err = filepath.EvalSymlinks(path)
+	r.dependOnFiles(path)
+	return path, err
+}
+
+func (r *runner) dependOn(facts ...string) {
+	r.description.Identity = model.Digest(append(facts, r.description.Identity)...)
+}
+
+func (r *runner) dependOnFiles(paths ...string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			r.dependOn(path, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
+		}
+	}
+}
+
+// userHome is the JVM's, which comes from the account and not from HOME.
+func userHome(jvmOptions []string) string {
+	if home := property(jvmOptions, "user.home"); home != "" {
+		return home
+	}
+	if account, err := user.Current(); err == nil {
+		return account.HomeDir
+	}
+	return os.Getenv("HOME")
+}
+
+// property returns the value that the last -DNAME=VALUE among words gives.
+func property(words []string, name string) string {
+	for _, word := range slices.Backward(words) {
+		if value, ok := strings.CutPrefix(word, "-D"+name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// wordsOf splits the values of these variables.
+func wordsOf(env []string, names ...string) (words []string) {
+	for _, name := range names {
+		words = append(words, strings.Fields(process.Getenv(env, name))...)
+	}
+	return words
+}
+
+func (r *runner) Describe() adapter.Description { return r.description }
+
+// Furnish lends nothing: the build files say what the tool's shared cache must supply.
+func (r *runner) Furnish(ctx context.Context, c *workspace.Copy) error {
+	r.mu.Lock()
+	delete(r.stale, c)
+	r.mu.Unlock()
+	if err := errors.Join(workspace.RemoveAll(scratch(c)), os.MkdirAll(scratch(c, "memory"), 0o700)); err != nil {
+		return err
+	}
+	return r.equip(ctx, c)
+}
+
+func scratch(c *workspace.Copy, names ...string) string {
+	return filepath.Join(c.Scratch, "jvm", filepath.Join(names...))
+}
+
+// start runs the tool under these orders, and returns what the shim recorded.
+func (r *runner) start(ctx context.Context, c *workspace.Copy, orders records, edit adapter.Edit, limits process.Limits) (records, process.Result, error) {
+	channel := scratch(c, "channel")
+	orders.add("root", c.Root)
+	orders.add("memory", scratch(c, "memory"))
+	orders.add("jvm-options", strings.Join(r.known.JVMOptions, " "))
+	orders.addEach("aside", patterns(r.Never))
+	if err := orders.send(channel); err != nil {
+		return nil, process.Result{}, err
+	}
+	argv, env := r.command(c)
+	argv = slices.Concat(argv, r.Options, []string{"-Dassay.channel=" + channel})
+	if edit.File != "" {
+		// The control has fetched all that is needed.
+		argv = append(argv, "--offline")
+	}
+	ended, err := c.Run(ctx, process.Spec{Argv: argv, Dir: r.suite.Dir, Env: env, Limits: limits})
+	if err != nil {
+		return nil, ended, err
+	}
+	ledger, err := readLedger(channel)
+	if message, missing := ledger.causeAmong(r.Missing); missing {
+		err = r.problem(fmt.Sprintf("%s cannot get what the tests need: %s", r.name, message))
+	}
+	return ledger, ended, err
+}
+
+func (r *runner) problem(cause string) error {
+	return &model.Problem{Cause: cause, Remedy: "Run `" + r.suite.Declared + "` until it reaches the tests, then run Assay again."}
+}

@@ -1,0 +1,139 @@
+package jvm
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
+)
+
+// reactor has app on lib, and tool by itself. The root builds into its own folder.
+var reactor = records{
+	{"part", "root", "/copy"}, {"makes", "root", "/copy"},
+	{"part", "lib", "/copy/lib"}, {"makes", "lib", "/copy/lib/target"}, {"makes", "lib", "/elsewhere"}, {"compiles", "lib", "/copy/lib/A.java"},
+	{"part", "app", "/copy/app"}, {"needs", "app", "lib"}, {"compiles", "app", "/copy/app/B.java"},
+	{"test-source", "lib", "/copy/lib/test/a/T.java"}, {"test-source", "app", "/copy/app/test/a/T.java"},
+	{"part", "tool", "/copy/tool"},
+}
+
+func programFor(edit adapter.Edit) *program {
+	l := layoutOf(reactor, "/copy")
+	return &program{runner: &runner{steps: map[testClass][]string{}}, layout: l, edit: edit, affected: l.affectedBy(edit.File)}
+}
+
+func text(r records) string {
+	var lines []string
+	for _, record := range r {
+		lines = append(lines, strings.Join(record, " "))
+	}
+	return strings.Join(slices.Compact(lines), "; ")
+}
+
+func TestOnlyProductsInTheCopyAreRemoved(t *testing.T) {
+	products := layoutOf(reactor, "/copy").products
+	if len(products) != 1 || !slices.Equal(products["lib"], []string{"lib/target"}) {
+		t.Errorf("got %v", products)
+	}
+}
+
+func TestChoosingTests(t *testing.T) {
+	for _, c := range []struct {
+		edit adapter.Edit
+		only []adapter.Test
+		want string
+	}{
+		{adapter.Edit{}, nil, "mode all"},
+		{adapter.Edit{File: "lib/A.java"}, nil, "part lib; part app"},
+		{adapter.Edit{File: "app/B.java"}, []adapter.Test{{}}, "part app"},
+		{adapter.Edit{File: "app/B.java", Whole: true}, nil, "mode all; part app"},
+		{adapter.Edit{}, []adapter.Test{{Unit: "tool"}}, "part tool"},
+		{adapter.Edit{}, []adapter.Test{{Unit: "app", Name: "a.T$In#x[#1]"}}, "part app; narrow app; class unit a/T; class unit a/T$In"},
+	} {
+		p := programFor(c.edit)
+		p.remember(testClass{"app", "a.T$In"}, "unit")
+		if got := text(p.choose(c.only, true)); got != c.want {
+			t.Errorf("%v, %v: got %q, want %q", c.edit, c.only, got, c.want)
+		}
+	}
+}
+
+func TestAFailedStepIsBlamedUnlessItsReportsExplainIt(t *testing.T) {
+	reports := t.TempDir()
+	const failing = `<testsuite><testcase classname="a.T" name="adds(int)[1]"><failure>at a.T.adds(T.java:7)</failure></testcase></testsuite>`
+	if err := os.WriteFile(filepath.Join(reports, "TEST-a.T.xml"), []byte(failing), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	test := adapter.Test{Unit: "app", Name: "a.T#adds(int)[1]"}
+	for _, c := range []struct {
+		failure []string
+		want    []adapter.Test
+	}{
+		{[]string{"tests-failed", "app", "why"}, []adapter.Test{test}},
+		{[]string{"tests-failed", "lib", "why"}, []adapter.Test{test, {Unit: "lib"}}},
+		{[]string{"failed", "app", "a crash"}, []adapter.Test{test, {Unit: "app"}}},
+	} {
+		found, err := programFor(adapter.Edit{}).collect(records{{"tests", "app", "unit", reports}, c.failure, {"end"}}, process.Result{})
+		same := func(r adapter.Result, want adapter.Test) bool { return r.Test == want && r.Status == adapter.Failed }
+		if err != nil || !slices.EqualFunc(found, c.want, same) || found[0].Function != "a.T#adds" {
+			t.Fatalf("%v: got %v, %v", c.failure, found, err)
+		}
+		if found[0].File != "app/test/a/T.java" || found[0].Line != 7 {
+			t.Errorf("placed at %s:%d", found[0].File, found[0].Line)
+		}
+	}
+}
+
+func TestALedgerHoldsAnyTextAndSurvivesAKill(t *testing.T) {
+	channel := t.TempDir()
+	if err := os.WriteFile(filepath.Join(channel, "ledger"), []byte("failed\x00a b\x00one\nend\x00\nen"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	ledger, err := readLedger(channel)
+	if err != nil || len(ledger) != 1 || ledger[0][2] != "one\nend" || ledger.ended() {
+		t.Errorf("got %q, %v", ledger, err)
+	}
+}
+
+func TestMavenNeverInstalls(t *testing.T) {
+	got := strings.Join(withoutInstalling(strings.Fields("mvn -pl deploy -P install clean install deploy")), " ")
+	if got != "mvn -pl deploy -P install clean verify verify" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestLocalRepository(t *testing.T) {
+	settings := filepath.Join(t.TempDir(), "settings.xml")
+	if got := localRepository(settings, "/me"); got != "/me/.m2/repository" {
+		t.Errorf("without settings: %q", got)
+	}
+	content := "\uFEFF<?xml version=\"1.0\"?>\r\n<settings><localRepository> ${user.home}/jars </localRepository></settings>"
+	if err := os.WriteFile(settings, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := localRepository(settings, "/me"); got != "/me/jars" {
+		t.Errorf("with settings: %q", got)
+	}
+}
+
+func TestStrictOptionsAreToldFromOthers(t *testing.T) {
+	known, err := loadKnowledge()
+	if err != nil {
+		t.Fatal(err)
+	}
+	strict := regexp.MustCompile(known.StrictOptions)
+	for option, want := range map[string]string{
+		"-Xlint:all -Werror":                     "-Xlint:all ",
+		"-Xplugin:ErrorProne\n -Xep:NullAway:ON": "",
+		"javac-with-errorprone":                  "javac",
+		"-Xplugin:Manifold":                      "-Xplugin:Manifold",
+	} {
+		if got := strict.ReplaceAllString(option, ""); got != want {
+			t.Errorf("%q becomes %q", option, got)
+		}
+	}
+}

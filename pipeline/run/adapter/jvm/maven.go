@@ -1,0 +1,145 @@
+package jvm
+
+import (
+	"cmp"
+	"context"
+	"encoding/xml"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+// Maven is the adapter for Surefire and Failsafe.
+var Maven = adapter.Kind{Open: openMaven}
+
+type maven struct {
+	*runner
+	extension fs.FS
+}
+
+func openMaven(_ context.Context, setup adapter.Setup) (adapter.Runner, error) {
+	r, err := newRunner("Maven", setup)
+	if err != nil {
+		return nil, err
+	}
+	config, _ := os.ReadFile(filepath.Join(setup.Installed, setup.Suite.Dir, ".mvn", "maven.config"))
+	options := wordsOf(r.env, "JAVA_TOOL_OPTIONS", "MAVEN_OPTS", "MAVEN_ARGS")
+	r.dependOn(options...)
+	options = slices.Concat(options, strings.Fields(string(config)), setup.Suite.Argv)
+	home := userHome(options)
+	settings := filepath.Join(home, ".m2", "settings.xml")
+	r.dependOnFiles(settings, filepath.Join(home, ".m2", "toolchains.xml"))
+	r.description.Caches = []string{cmp.Or(property(options, "maven.repo.local"), localRepository(settings, home))}
+	if isWrapper(setup.Suite.Argv[0]) {
+		// Older wrappers go by the JVM's home, and newer ones by the shell's.
+		for _, m2 := range []string{filepath.Join(home, ".m2"), filepath.Join(process.Getenv(r.env, "HOME"), ".m2")} {
+			r.description.Caches = append(r.description.Caches, filepath.Join(cmp.Or(process.Getenv(r.env, "MAVEN_USER_HOME"), m2), "wrapper"))
+		}
+	}
+	extension, err := fs.Sub(shims, "shim/maven")
+	r.tool, r.toolKnowledge = maven{r, extension}, r.known.Maven
+	return r, err
+}
+
+func localRepository(settingsFile, home string) string {
+	var settings struct {
+		LocalRepository string `xml:"localRepository"`
+	}
+	text, _ := os.ReadFile(settingsFile)
+	_ = xml.Unmarshal(text, &settings) // Maven words the complaint
+	folder := cmp.Or(strings.TrimSpace(settings.LocalRepository), "${user.home}/.m2/repository")
+	return strings.NewReplacer("${user.home}", home, "${env.HOME}", home).Replace(folder)
+}
+
+// equip compiles the extension against the Maven that will load it.
+func (m maven) equip(ctx context.Context, c *workspace.Copy) error {
+	sources, _ := fs.Glob(m.extension, "*.java")
+	inputs := []string{m.description.Identity}
+	for _, source := range sources {
+		text, _ := fs.ReadFile(m.extension, source)
+		inputs = append(inputs, string(text))
+	}
+	folder := m.extensionFolder(c)
+	done := filepath.Join(folder, model.Digest(inputs...))
+	if _, err := os.Stat(done); err == nil {
+		return nil
+	}
+	home, err := m.home(ctx, c)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(os.RemoveAll(folder), os.CopyFS(folder, m.extension)); err != nil {
+		return err
+	}
+	argv := []string{m.javac(), "-J-XX:TieredStopAtLevel=1", "-proc:none", "-source", "8", "-target", "8", "-d", folder, "-cp", filepath.Join(home, "lib", "*")}
+	for _, source := range sources {
+		argv = append(argv, filepath.Join(folder, source))
+	}
+	ended, err := c.Run(ctx, process.Spec{Argv: argv, Env: m.env})
+	if err != nil {
+		return err
+	}
+	if !ended.OK() {
+		return &model.Problem{
+			Cause:  fmt.Sprintf("Assay's extension does not compile against the Maven in %s: %s", home, process.LastLines(ended.Output)),
+			Remedy: "Use Maven 3.6 or later, on a JDK of release 8 or later.",
+		}
+	}
+	return os.WriteFile(done, nil, 0o600)
+}
+
+func (maven) extensionFolder(c *workspace.Copy) string {
+	return filepath.Join(c.Keep, "maven-extension")
+}
+
+// javac is the one beside java. PATH supplies it where java is a version manager's stand-in, or Java 8's inner JRE.
+func (m maven) javac() string {
+	javac, err := process.LookPath(filepath.Join(filepath.Dir(m.java), "javac"), "/", nil)
+	if err != nil {
+		return "javac"
+	}
+	return javac
+}
+
+var homeLine = regexp.MustCompile(`(?m)^Maven home: (.+?)\r?$`)
+
+func (m maven) home(ctx context.Context, c *workspace.Copy) (string, error) {
+	ended, err := c.Run(ctx, process.Spec{Argv: []string{m.suite.Argv[0], "--batch-mode", "--version"}, Dir: m.suite.Dir, Env: m.env})
+	if err != nil {
+		return "", err
+	}
+	found := homeLine.FindStringSubmatch(ended.Output)
+	if found == nil {
+		return "", m.problem("Maven does not start: " + process.LastLines(ended.Output))
+	}
+	return found[1], nil
+}
+
+func (m maven) command(c *workspace.Copy) (argv, env []string) {
+	const extensions = "maven.ext.class.path"
+	theirs := property(slices.Concat(wordsOf(m.env, "MAVEN_OPTS", "MAVEN_ARGS"), m.suite.Argv), extensions)
+	argv = append(withoutInstalling(m.suite.Argv), "-D"+extensions+"="+strings.TrimPrefix(theirs+":"+m.extensionFolder(c), ":"))
+	options := slices.Concat(m.known.JVMOptions, wordsOf(m.env, "MAVEN_OPTS"))
+	return argv, append(slices.Clip(m.env), "MAVEN_OPTS="+strings.Join(options, " "))
+}
+
+// withoutInstalling ends the lifecycle at verify, so that nothing is installed even if the extension is not loaded.
+func withoutInstalling(argv []string) []string {
+	valued := []string{"-pl", "--projects", "-rf", "--resume-from", "-P", "--activate-profiles", "-f", "--file", "-D", "--define"}
+	argv = slices.Clone(argv)
+	for i := 1; i < len(argv); i++ {
+		if (argv[i] == "install" || argv[i] == "deploy") && !slices.Contains(valued, argv[i-1]) {
+			argv[i] = "verify"
+		}
+	}
+	return argv
+}

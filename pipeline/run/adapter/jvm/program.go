@@ -1,0 +1,160 @@
+package jvm
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/adapter/results"
+	"github.com/assay-gate/assay/pipeline/run/process"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+)
+
+// A program runs one build's tests. A test's Unit is its module's folder, and its Name is CLASS#METHOD.
+type program struct {
+	*runner
+	copy     *workspace.Copy
+	layout   *layout
+	edit     adapter.Edit
+	affected []string // the parts that the edit can reach
+}
+
+// A testClass is the least that can be selected. Methods cannot be: their names in reports are for display.
+type testClass struct{ part, name string }
+
+func (p *program) Run(ctx context.Context, request adapter.Request) (adapter.Report, error) {
+	report, err := p.run(ctx, request, true)
+	named := slices.ContainsFunc(request.Only, func(test adapter.Test) bool { return test.Name != "" })
+	if err == nil && named && len(report.Results) == 0 && report.Exceeded == "" {
+		// A suite class or a feature file reports its tests under names that select nothing.
+		return p.run(ctx, request, false)
+	}
+	return report, err
+}
+
+func (p *program) run(ctx context.Context, request adapter.Request, byClass bool) (report adapter.Report, err error) {
+	orders := p.choose(request.Only, byClass)
+	orders.add("mode", "test")
+	orders.addEach("aside", patterns(p.Judges))
+	// Tests cannot be skipped, so one that is set aside must not end the run.
+	if !request.StopEarly || len(request.Skip) > 0 {
+		orders.add("mode", "carry-on")
+	}
+	ledger, ended, err := p.start(ctx, p.copy, orders, p.edit, request.Limits(""))
+	if err != nil {
+		return report, err
+	}
+	// A test in the tool's own JVM can end it with any exit code.
+	if !ledger.ended() && ended.OK() {
+		ended.ExitCode = 1
+	}
+	found, err := p.collect(ledger, ended)
+	report.Add("", ended, found, adapter.Test{})
+	return report, err
+}
+
+// choose returns the orders that select these tests, or all that the edit can affect.
+func (p *program) choose(only []adapter.Test, byClass bool) (orders records) {
+	if len(only) == 0 || slices.Contains(only, adapter.Test{}) {
+		if p.edit.File == "" || p.edit.Whole {
+			orders.add("mode", "all")
+		}
+		orders.addEach("part", p.affected)
+		return orders
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for part, unit := range p.layout.folders {
+		var classes records
+		whole := false
+		for _, test := range only {
+			if test.Unit != unit {
+				continue
+			}
+			class, _, _ := strings.Cut(test.Name, "#")
+			whole = whole || class == "" || !byClass
+			for _, step := range p.steps[testClass{part, class}] {
+				own, outermost := pathsOf(class)
+				classes = append(classes, []string{"class", step, outermost}, []string{"class", step, own})
+			}
+		}
+		if whole {
+			orders.add("part", part)
+		} else if len(classes) > 0 {
+			orders = slices.Concat(orders, records{{"part", part}, {"narrow", part}}, classes)
+		}
+	}
+	return orders
+}
+
+// collect reads the reports, and adds a failure of its module for each step that failed in some other way.
+func (p *program) collect(ledger records, ended process.Result) (all []adapter.Result, err error) {
+	failing := map[string]bool{}
+	cutShort := !ledger.ended() || len(ledger.of("failed", 2))+len(ledger.of("tests-failed", 2)) > 0
+	for _, fields := range ledger.of("tests", 3) {
+		part, step := fields[0], fields[1]
+		found, err := readReports(fields[2])
+		if err != nil && !cutShort {
+			return nil, err
+		}
+		for _, result := range found {
+			p.remember(testClass{part, result.Unit}, step)
+			all = append(all, p.place(result, p.layout.folders[part]))
+			failing[part] = failing[part] || result.Status == adapter.Failed
+		}
+	}
+	unexplained := slices.DeleteFunc(ledger.of("tests-failed", 2), func(fields []string) bool { return failing[fields[0]] })
+	for _, fields := range slices.Concat(unexplained, ledger.of("failed", 2)) {
+		if ended.Exceeded == "" {
+			all = append(all, adapter.Result{Test: adapter.Test{Unit: p.layout.folders[fields[0]]}, Status: adapter.Failed, Output: fields[1]})
+		}
+	}
+	return all, nil
+}
+
+func (p *program) remember(class testClass, step string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !slices.Contains(p.steps[class], step) {
+		p.steps[class] = append(p.steps[class], step)
+	}
+}
+
+// place moves a result's class from its Unit to its Name, and says where the test is written.
+func (p *program) place(result adapter.Result, unit string) adapter.Result {
+	class, method := result.Unit, result.Name
+	result.Test = adapter.Test{Unit: unit, Name: strings.TrimSuffix(class+"#"+method, "#")}
+	if parameters := strings.IndexAny(method, "(["); parameters >= 0 {
+		result.Function = class + "#" + method[:parameters]
+	}
+	result.File = p.layout.sourceOf(unit, class)
+	if _, frame, found := strings.Cut(result.Output, "("+filepath.Base(result.File)+":"); found {
+		line, _, _ := strings.Cut(frame, ")")
+		result.Line, _ = strconv.Atoi(line)
+	}
+	return result
+}
+
+func readReports(folder string) (all []adapter.Result, err error) {
+	entries, _ := os.ReadDir(folder) // a step without tests makes none
+	for _, entry := range entries {
+		if isReport, _ := filepath.Match("TEST-*.xml", entry.Name()); !isReport {
+			continue
+		}
+		file, err := os.Open(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return all, err
+		}
+		found, err := results.ReadJUnit(file)
+		_ = file.Close()
+		if all = append(all, found...); err != nil {
+			return all, fmt.Errorf("cannot read the test report %s: %w", entry.Name(), err)
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,14 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.execution.ProjectExecutionListener</role>
+      <role-hint>assay</role-hint>
+      <implementation>assay.Planner</implementation>
+    </component>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>assay</role-hint>
+      <implementation>assay.Witness</implementation>
+    </component>
+  </components>
+</component-set>
