@@ -36,6 +36,8 @@ func (w *worker) provision(ctx context.Context, s *Session) error {
 	w.scene, w.originals = nil, nil
 	if w.copy.Unconfine(); !s.unconfined {
 		s.canConfine.Store(s.crew.confine(w, s.description.Caches, s.description.Borrowed))
+	} else if len(s.description.Borrowed) > 0 {
+		w.copy.Confine([]string{"/"}, s.description.Borrowed) // the copy links to these, so they stay out of reach
 	}
 	if err := w.copy.Checkout(ctx, s.Commit); err != nil {
 		return err
