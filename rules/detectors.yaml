@@ -71,7 +71,7 @@ define:
     exists("{nx,turbo,rush}.json") ? ["**"] : []
   js_once: >-
     mentions(manifest.?scripts.?test, '--watchAll') ? ["--watchAll=false"] :
-    mentions(manifest.?scripts.?test, 'ng test|(jest|vitest).* --watch') ? ["--watch=false"] : []
+    mentions(manifest.?scripts.?test, 'ng test|(jest|vitest|mocha).* --watch') ? ["--watch=false"] : []
   js_orchestrator: >-
     exists("nx.json") ? ["nx", "run-many", "-t", "test"] : grep("turbo.json", '[#"]test"') || exists("turbo.json") && !grep("turbo.json", '"build"') ? ["turbo", "run", "test"] : []
   vitest_watches_without_a_terminal: mentions(manifest.?devDependencies.?vitest, r'^\D*([012]|3\.0)\.')
