@@ -2,6 +2,7 @@ package modules
 
 import (
 	"bytes"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -41,21 +42,19 @@ func againstLockfile(dir, folder string) (differences []string, compared bool) {
 
 const theLockfile = "the lockfile"
 
-func compareNpm(lockfile, record []byte, _ string) (differences []string) {
-	var wanted, has struct {
-		Packages     map[string]struct{ Version string }
-		Dependencies map[string]struct{ Version string } // all that the first format has
-	}
+// compareNpm does not trust the record, which `npm install --package-lock-only` rewrites.
+func compareNpm(lockfile, _ []byte, folder string) (differences []string) {
+	type locked = map[string]struct{ Version string }
+	wanted := struct{ Packages, Dependencies locked }{Packages: locked{}}
 	decode(lockfile, &wanted)
-	decode(record, &has)
-	for dir, installed := range has.Packages {
-		version := wanted.Packages[dir].Version
-		if old := wanted.Dependencies[strings.TrimPrefix(dir, folderName+"/")].Version; wanted.Packages == nil && !strings.Contains(old, ":") {
-			version = old
+	if len(wanted.Packages) == 0 { // the first format
+		for name, dependency := range wanted.Dependencies {
+			wanted.Packages[path.Join(folderName, name)] = dependency
 		}
-		if isInstalled(dir) && version != "" && installed.Version != "" && version != installed.Version {
-			name := dir[strings.LastIndex(dir, folderName+"/")+len(folderName)+1:]
-			differences = append(differences, differs(name, installed.Version, theLockfile, version))
+	}
+	for dir, dependency := range wanted.Packages {
+		if has := manifestIn(filepath.Join(folder, "..", dir)); isInstalled(dir) && !satisfies(has.Version, dependency.Version) {
+			differences = append(differences, differs(has.Name, has.Version, theLockfile, dependency.Version))
 		}
 	}
 	return differences

@@ -3,6 +3,7 @@
 
 if (process.env.NODE_TEST_CONTEXT && process.env.ASSAY_REQUEST && require("node:worker_threads").isMainThread) {
   const file = process.argv[1];
-  process.once("beforeExit", require("./protocol.cjs").watchForExit(() => ({ file })));
+  const finish = require("./protocol.cjs").watchForExit((code) => (code === 0 ? { file } : undefined));
+  process.once("beforeExit", finish);
   delete process.env.ASSAY_REQUEST; // what the tests fork is not a test file
 }

@@ -11,7 +11,7 @@ module.exports = async function* (events) {
   let failed = false;
   let printed = ""; // a crash shows only here
   for await (const { type, data } of events) {
-    if (type === "test:stderr") printed = (printed + data.message).slice(-4000);
+    if (type === "test:stderr" || type === "test:diagnostic") printed = (printed + data.message).slice(-4000);
     if (!data || !("name" in data && "nesting" in data)) continue;
     // An event's own `file` is where the test is written, which may be a helper.
     const isFile = data.nesting === 0 && path.resolve(data.name) === data.file;

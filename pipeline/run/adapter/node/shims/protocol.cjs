@@ -43,11 +43,13 @@ function isWanted(test) {
 
 /**
  * Reports an exit that comes before the returned function has been called.
- * @param {() => Test} running
+ * @param {(code: number) => Test | undefined} running what to blame, if the runner does not say
  */
 function watchForExit(running) {
-  const report = (/** @type {number} */ code) =>
-    emit({ ...running(), status: "left", output: `The process ended with code ${code} before the tests did.` });
+  const report = (/** @type {number} */ code) => {
+    const test = running(code);
+    if (test) emit({ ...test, status: "left", output: `The process ended with code ${code} before the tests did.` });
+  };
   process.on("exit", report);
   return () => void process.off("exit", report);
 }
