@@ -112,7 +112,7 @@ func (r *runner) Describe() adapter.Description { return r.description }
 
 func (r *runner) Furnish(_ context.Context, c *workspace.Copy) error {
 	r.siblings.forget(c)
-	if err := errors.Join(r.install.Lend(c.Root), os.RemoveAll(shimPath(c, "")), os.CopyFS(c.Scratch, shims)); err != nil {
+	if err := errors.Join(r.install.Lend(c.Root, r.suite.Build...), os.RemoveAll(shimPath(c, "")), os.CopyFS(c.Scratch, shims)); err != nil {
 		return err
 	}
 	return r.install.Verify(c.Root, r.suite)

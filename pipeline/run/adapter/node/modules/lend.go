@@ -11,6 +11,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/assay-gate/assay/evidence/model"
 )
 
 // A loan gives a copy node_modules folders of its own, which hold a link for
@@ -18,24 +20,27 @@ import (
 // link leads to a cache, to a store as a whole, or to an installer's records.
 type loan struct {
 	*Install
-	copy *os.Root
+	copy   *os.Root
+	copied map[string]bool // the packages for which a link will not do
 }
 
-// Lend furnishes the tree at copyRoot. Links to the repository's own packages end inside it.
-func (in *Install) Lend(copyRoot string) error {
+// Lend furnishes the tree at copyRoot, where these build steps will run.
+// Links to the repository's own packages end inside it.
+func (in *Install) Lend(copyRoot string, steps ...model.Command) error {
 	root, err := os.OpenRoot(copyRoot)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	l := loan{in, root}
+	l := loan{in, root, in.selfWriting(steps)}
+	maps.Copy(l.copied, in.entangled())
 	var folders []string
 	for _, folder := range in.folders {
 		if exists(filepath.Join(copyRoot, path.Dir(folder))) {
 			folders = append(append(folders, folder), in.glob(folder, ".*", folderName)...)
 		}
 	}
-	for _, dir := range slices.Sorted(maps.Keys(in.entangled())) {
+	for _, dir := range slices.Sorted(maps.Keys(l.copied)) {
 		if cell := storeCell.FindString(dir); cell != "" {
 			folders = append(folders, cell+folderName)
 		}
@@ -80,7 +85,7 @@ func (l loan) lend(file string) error {
 	switch {
 	case err != nil:
 		return err
-	case l.entangled()[file]:
+	case l.copied[file]:
 		return os.CopyFS(filepath.Join(l.copy.Name(), file), os.DirFS(original))
 	case info.Mode().Type() == fs.ModeSymlink:
 		target, err := os.Readlink(original)
@@ -113,7 +118,7 @@ func (l loan) place(target string) string {
 			return target
 		}
 	}
-	if storeCell.MatchString(file) && !slices.ContainsFunc(ancestors(file), func(dir string) bool { return l.entangled()[dir] }) {
+	if storeCell.MatchString(file) && !slices.ContainsFunc(ancestors(file), func(dir string) bool { return l.copied[dir] }) {
 		return target
 	}
 	return filepath.Join(l.copy.Name(), file)

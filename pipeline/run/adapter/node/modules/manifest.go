@@ -16,7 +16,7 @@ const ManifestName = "package.json"
 
 type manifest struct {
 	Name, Version                                                         string
-	Main, Exports                                                         any
+	Main, Exports, Bin                                                    any
 	Scripts                                                               map[string]string
 	Dependencies, DevDependencies, OptionalDependencies, PeerDependencies map[string]string
 	Overrides, Resolutions, Pnpm                                          json.RawMessage

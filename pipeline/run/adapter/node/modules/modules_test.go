@@ -40,14 +40,14 @@ func must(t *testing.T, err error) {
 }
 
 // lent returns an install, and a copy of the committed files that has borrowed it.
-func lent(t *testing.T, committed, installed files) (in *Install, copyRoot string) {
+func lent(t *testing.T, committed, installed files, steps ...model.Command) (in *Install, copyRoot string) {
 	t.Helper()
 	root, copyRoot := tree(t, committed, installed), tree(t, committed)
 	must(t, exec.Command("git", "-C", root, "init", "-q").Run())
 	must(t, exec.Command("git", "-C", root, "add", "--", ".", ":!*node_modules*").Run())
 	in, err := Find(t.Context(), root)
 	must(t, err)
-	must(t, in.Lend(copyRoot))
+	must(t, in.Lend(copyRoot, steps...))
 	return in, copyRoot
 }
 
@@ -83,6 +83,18 @@ func TestALoanLeadsToTheCopysOwnPackages(t *testing.T) {
 	want := `NODE_PATH="` + copyRoot + "/" + store + `node_modules" node "` + in.root + "/" + store + `tool@1/node_modules/tool/cli.js"`
 	if got := string(read(copyRoot, "app/node_modules/.bin/tool")); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func TestAPackageThatABuildStepRewritesIsCopied(t *testing.T) {
+	_, copyRoot := lent(t, files{"package.json": `{"dependencies": {"a": "1", "b": "1"}}`}, files{
+		"node_modules/a/package.json": `{"bin": {"switch": "x.js"}, "scripts": {"postinstall": "x.js"}}`,
+		"node_modules/b/package.json": `{"bin": {"compile": "x.js"}}`,
+	}, model.Command{Dir: ".", Argv: []string{"switch"}}, model.Command{Dir: ".", Argv: []string{"compile"}})
+	for name, wantLink := range map[string]bool{"a": false, "b": true} {
+		if info, err := os.Lstat(filepath.Join(copyRoot, folderName, name)); err != nil || info.IsDir() == wantLink {
+			t.Errorf("%s: got %v, %v", name, info, err)
+		}
 	}
 }
 

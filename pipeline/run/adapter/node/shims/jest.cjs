@@ -24,12 +24,13 @@ module.exports = class {
   onTestFileResult({ path: file }, { testResults, testExecError, failureMessage }) {
     for (const test of testResults) {
       const ended = test.status === "passed" || test.status === "failed" ? test.status : "skipped";
+      const typeError = test.failureDetails?.find(isTypeError);
       emit({
         file,
         titles: [...test.ancestorTitles, test.title],
-        status: test.failureDetails?.some(isTypeError) ? "refused" : ended,
+        status: typeError ? "refused" : ended,
         ms: test.duration ?? 0,
-        output: test.failureMessages.join("\n"),
+        output: typeError ? explain(typeError) : test.failureMessages.join("\n"),
       });
     }
     if (testExecError) {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/assay-gate/assay/evidence/model"
 )
 
 // findEntangled returns the installed packages that need one of the repository's
@@ -51,6 +53,24 @@ func (in *Install) findEntangled() map[string]bool {
 		}
 	}
 	return entangled
+}
+
+// selfWriting returns the packages whose programs these steps run, and that write
+// into their own folders, as one that has an install script does.
+func (in *Install) selfWriting(steps []model.Command) map[string]bool {
+	found := map[string]bool{}
+	for _, step := range steps {
+		for name := range Owner(in.root, step.Dir).manifest.needs(true) {
+			dir, inside := in.resolve(step.Dir, name)
+			m := manifestIn(filepath.Join(in.root, dir))
+			programs, _ := m.Bin.(map[string]any)
+			isRun := slices.ContainsFunc(step.Argv, func(word string) bool { return word == name || programs[word] != nil })
+			if inside && isInstalled(dir) && isRun && m.Scripts["postinstall"] != "" {
+				found[dir] = true
+			}
+		}
+	}
+	return found
 }
 
 // resolve returns the folder, from the root, that an import of name in dir leads to.
