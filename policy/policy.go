@@ -1,4 +1,7 @@
 // Package policy judges observations. Every verdict and exit code comes from its Rego.
+//
+// The shipped Rego decides first. A team's own rules then see the whole report,
+// and can only add reasons against it, which the shipped Rego weighs in turn.
 package policy
 
 import (
@@ -7,74 +10,146 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"maps"
+	"sync"
+	"time"
 
+	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
-	"github.com/open-policy-agent/opa/v1/storage/inmem"
 
 	"github.com/assay-gate/assay/evidence/model"
 )
 
 //go:embed *.rego
-var shipped embed.FS
+var shippedFiles embed.FS
 
-// Settings are the knobs of the default policy.
-type Settings struct {
-	// Block lists the kinds of finding that block, beside failing tests and broken builds.
-	Block []string `json:"block"`
-}
+// timeLimit bounds one evaluation of a team's rules.
+const timeLimit = 5 * time.Second
 
-// A Policy is compiled Rego.
+// A Policy is settings and own rules, ready to judge.
 type Policy struct {
-	check rego.PreparedEvalQuery
+	Settings Settings
+	own      []*ownRules
 }
 
-// Compile prepares the default policy.
-func Compile(ctx context.Context, settings Settings) (*Policy, error) {
-	options := []func(*rego.Rego){
-		rego.Query("data.assay.check.decision"),
-		rego.StrictBuiltinErrors(true),
-		rego.Store(inmem.NewFromObject(map[string]any{"settings": settings})),
+// Compile checks the layers and joins them. With none it gives the default policy.
+func Compile(layers ...Layer) (*Policy, error) {
+	p := &Policy{}
+	var all []Settings
+	for _, layer := range layers {
+		if layer.Settings != nil {
+			settings, err := parseSettings(layer.Settings.Name, layer.Settings.Data)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, settings)
+		}
+		if len(layer.Rego) > 0 {
+			own, err := compileOwn(layer.Rego)
+			if err != nil {
+				return nil, err
+			}
+			p.own = append(p.own, own)
+		}
 	}
-	files, err := shipped.ReadDir(".")
+	if len(all) == 0 {
+		var err error
+		p.Settings, err = parseSettings(settingsName, nil)
+		return p, err
+	}
+	p.Settings = all[0]
+	for _, settings := range all[1:] {
+		p.Settings.tighten(settings)
+	}
+	return p, nil
+}
+
+var shipped = sync.OnceValues(func() (*ast.Compiler, error) {
+	files, err := shippedFiles.ReadDir(".")
+	modules := map[string]string{}
+	for _, file := range files {
+		text, readErr := shippedFiles.ReadFile(file.Name())
+		modules[file.Name()], err = string(text), errors.Join(err, readErr)
+	}
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range files {
-		text, err := shipped.ReadFile(file.Name())
-		if err != nil {
-			return nil, err
-		}
-		options = append(options, rego.Module(file.Name(), string(text)))
-	}
-	check, err := rego.New(options...).PrepareForEval(ctx)
-	return &Policy{check}, err
+	return ast.CompileModules(modules)
+})
+
+// Prepare compiles the shipped Rego ahead of its first use.
+func Prepare() { _, _ = shipped() }
+
+// objections are the messages of a team's own rules, and where each rule is written.
+type objections struct {
+	Deny   []string          `json:"deny"`
+	Review []string          `json:"review"`
+	Where  map[string]string `json:"where"`
 }
 
-// JudgeCheck fills in a check's gate, its verdict, and which findings block.
-func (p *Policy) JudgeCheck(ctx context.Context, check *model.Check) error {
-	results, err := p.check.Eval(ctx, rego.EvalInput(check))
-	if err != nil {
-		return fmt.Errorf("the policy failed: %w", err)
+// decide evaluates data.assay.NAME.decision, whose keys are those of the report that it settles.
+func (p *Policy) decide(ctx context.Context, name string, report, decision any) error {
+	var input map[string]any
+	if err := convert(report, &input); err != nil {
+		return err
 	}
-	if len(results) != 1 {
-		return errors.New("the policy gave no decision")
-	}
-	encoded, err := json.Marshal(results[0].Expressions[0].Value)
+	raised := objections{Deny: []string{}, Review: []string{}, Where: map[string]string{}}
+	decided, err := p.evaluate(ctx, name, input, raised)
 	if err != nil {
 		return err
 	}
-	var decision struct {
-		Gate     string
-		Blocking []string
-		Verdict  model.Verdict
+	judged := maps.Clone(input)
+	maps.Copy(judged, decided)
+	for _, own := range p.own {
+		if err := own.raise(ctx, judged, &raised); err != nil {
+			return err
+		}
 	}
-	if err := json.Unmarshal(encoded, &decision); err != nil {
-		return fmt.Errorf("the policy's decision has the wrong form: %w", err)
+	if len(raised.Deny)+len(raised.Review) > 0 {
+		if decided, err = p.evaluate(ctx, name, input, raised); err != nil {
+			return err
+		}
 	}
-	check.Gate, check.Verdict = decision.Gate, decision.Verdict
-	for _, finding := range check.Findings {
-		finding.Blocking = slices.Contains(decision.Blocking, finding.ID)
+	return convert(decided, decision)
+}
+
+func (p *Policy) evaluate(ctx context.Context, name string, report map[string]any, raised objections) (map[string]any, error) {
+	compiler, err := shipped()
+	if err != nil {
+		return nil, err
 	}
+	results, err := rego.New(
+		rego.Compiler(compiler), rego.StrictBuiltinErrors(true),
+		rego.Query(fmt.Sprintf("data.assay.%s.decision with data.settings as input.settings with data.assay.own as input.own with input as input.report", name)),
+		rego.Input(map[string]any{"report": report, "settings": p.Settings, "own": raised}),
+	).Eval(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the policy failed: %w", err)
+	}
+	if len(results) == 1 {
+		if decision, ok := results[0].Expressions[0].Value.(map[string]any); ok {
+			return decision, nil
+		}
+	}
+	return nil, errors.New("the policy gave no decision")
+}
+
+// convert copies a value into another type by way of JSON.
+func convert(from, into any) error {
+	encoded, err := json.Marshal(from)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, into)
+}
+
+// JudgeCheck fills in a check's gate, verdict and approval, and what becomes of each finding.
+func (p *Policy) JudgeCheck(ctx context.Context, check *model.Check) error {
+	var decision model.Check
+	if err := p.decide(ctx, "check", check, &decision); err != nil {
+		return err
+	}
+	check.Gate, check.Verdict, check.Approval = decision.Gate, decision.Verdict, decision.Approval
+	check.Findings, check.Files = decision.Findings, decision.Files
 	return nil
 }

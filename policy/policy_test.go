@@ -7,10 +7,21 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 )
 
+// layer makes a policy of some settings, if any, and Rego files.
+func layer(settings string, rego ...string) (l Layer) {
+	if settings != "" {
+		l.Settings = &File{"policy.yaml", []byte("version: 1\n" + settings)}
+	}
+	for i, text := range rego {
+		l.Rego = append(l.Rego, File{fmt.Sprint(i, ".rego"), []byte(text)})
+	}
+	return l
+}
+
 func TestCheckVerdicts(t *testing.T) {
 	finding := func(kind string) func(*model.Check) {
 		return func(c *model.Check) {
-			c.Findings = append(c.Findings, &model.Finding{ID: kind, Kind: kind, File: "a.go", Line: 4})
+			c.Findings = append(c.Findings, &model.Finding{ID: kind, Kind: kind, Mutants: []string{}, File: "a.go", Line: 4})
 		}
 	}
 	untried := func(required bool) func(*model.Check) {
@@ -22,27 +33,30 @@ func TestCheckVerdicts(t *testing.T) {
 		c.Problems = append(c.Problems, model.Problem{Cause: "no Go", Remedy: "Install Go."})
 	}
 	type edits = []func(*model.Check)
-	blockMisses := Settings{Block: []string{model.ProvenMiss}}
+	const blockMisses = "block: [proven_miss]"
+	accepted := func(c *model.Check) {
+		c.Acceptances = append(c.Acceptances, model.FoundAcceptance{Acceptance: model.Acceptance{Finding: model.ProvenMiss, By: model.Agent}})
+	}
 	for name, c := range map[string]struct {
 		edits    edits
-		settings Settings
+		settings string
 		want     string
 	}{
-		"all caught":    {nil, Settings{}, "pass SHIP 0 true: Ship it."},
-		"uncommitted":   {edits{func(c *model.Check) { c.Extent.Dirty = true }}, Settings{}, "pass SHIP 0 false: Commit your work, and run a full `assay check` before you push."},
-		"a miss":        {edits{finding(model.Unchecked), finding(model.ProvenMiss)}, Settings{}, "pass REVIEW 0 true: Add the test that a.go:4 asks for, commit it, and run `assay check` again."},
-		"unchecked":     {edits{finding(model.Unchecked)}, Settings{}, "pass REVIEW 0 true: Review a.go:4 by eye."},
-		"accepted":      {edits{finding(model.ProvenMiss), func(c *model.Check) { c.Findings[0].Accepted = true }}, blockMisses, "pass SHIP 0 true: Ship it."},
+		"all caught":    {nil, "", "pass SHIP 0 true: Ship it."},
+		"uncommitted":   {edits{func(c *model.Check) { c.Extent.Dirty = true }}, "", "pass SHIP 0 false: Commit your work, and run a full `assay check` before you push."},
+		"a miss":        {edits{finding(model.Unchecked), finding(model.ProvenMiss)}, "", "pass REVIEW 0 true: Add the test that a.go:4 asks for, commit it, and run `assay check` again."},
+		"unchecked":     {edits{finding(model.Unchecked)}, "", "pass REVIEW 0 true: Review a.go:4 by eye, then run `assay accept unchecked --reason WHY`."},
+		"accepted":      {edits{finding(model.ProvenMiss), accepted}, blockMisses, "pass SHIP 0 true: Ship it."},
 		"misses block":  {edits{finding(model.ProvenMiss)}, blockMisses, "blocked NO_SHIP 1 false: Add the test that a.go:4 asks for, commit it, and run `assay check` again."},
-		"failing test":  {edits{problem, finding(model.FailingTest)}, Settings{}, "blocked NO_SHIP 1 false: Fix the failure in a.go:4, commit, and run `assay check` again."},
-		"broken build":  {edits{finding(model.BrokenBuild)}, Settings{}, "blocked NO_SHIP 1 false: Fix the build, commit, and run `assay check` again."},
-		"missing tool":  {edits{problem, finding(model.ProvenMiss)}, Settings{}, "incomplete NOT_RUN 2 false: Install Go."},
-		"nothing":       {edits{func(c *model.Check) { c.Files[0].Testable, c.Suites = false, c.Suites[:0] }}, Settings{}, "nothing_to_run NOT_RUN 0 true: Nothing is needed."},
-		"no change":     {edits{func(c *model.Check) { c.Files = c.Files[:0] }}, Settings{}, "incomplete NOT_RUN 2 false: Name an earlier commit with --target, or check uncommitted work with --dirty."},
-		"no suite":      {edits{func(c *model.Check) { c.Suites = c.Suites[:0] }}, Settings{}, "incomplete NOT_RUN 2 false: Add a test, or name the test command in .assay/tests.yaml on the target branch."},
-		"no test ran":   {edits{func(c *model.Check) { c.Suites[0].Passed = 0 }}, Settings{}, "incomplete NOT_RUN 2 false: Add a test, or name the right command in .assay/tests.yaml on the target branch."},
-		"untried":       {edits{untried(false)}, Settings{}, "pass REVIEW 0 true: Run `assay check` again to go on from here, or raise --budget."},
-		"required":      {edits{untried(true)}, Settings{}, "incomplete NOT_RUN 2 false: Run `assay check` again to go on from here, or raise --budget."},
+		"failing test":  {edits{problem, finding(model.FailingTest)}, "", "blocked NO_SHIP 1 false: Fix the failure in a.go:4, commit, and run `assay check` again."},
+		"broken build":  {edits{finding(model.BrokenBuild)}, "", "blocked NO_SHIP 1 false: Fix the build, commit, and run `assay check` again."},
+		"missing tool":  {edits{problem, finding(model.ProvenMiss)}, "", "incomplete NOT_RUN 2 false: Install Go."},
+		"nothing":       {edits{func(c *model.Check) { c.Files[0].Testable, c.Suites = false, c.Suites[:0] }}, "", "nothing_to_run NOT_RUN 0 true: Nothing is needed."},
+		"no change":     {edits{func(c *model.Check) { c.Files = c.Files[:0] }}, "", "incomplete NOT_RUN 2 false: Name an earlier commit with --target, or check uncommitted work with --dirty."},
+		"no suite":      {edits{func(c *model.Check) { c.Suites = c.Suites[:0] }}, "", "incomplete NOT_RUN 2 false: Add a test, or name the test command in .assay/tests.yaml on the target branch."},
+		"no test ran":   {edits{func(c *model.Check) { c.Suites[0].Passed = 0 }}, "", "incomplete NOT_RUN 2 false: Add a test, or name the right command in .assay/tests.yaml on the target branch."},
+		"untried":       {edits{untried(false)}, "", "pass REVIEW 0 true: Run `assay check` again to go on from here, or raise --budget."},
+		"required":      {edits{untried(true)}, "", "incomplete NOT_RUN 2 false: Run `assay check` again to go on from here, or raise --budget."},
 		"untried block": {edits{untried(false)}, blockMisses, "incomplete NOT_RUN 2 false: Run `assay check` again to go on from here, or raise --budget."},
 	} {
 		check := model.NewCheck()
@@ -51,7 +65,7 @@ func TestCheckVerdicts(t *testing.T) {
 		for _, edit := range c.edits {
 			edit(check)
 		}
-		policy, err := Compile(t.Context(), c.settings)
+		policy, err := Compile(layer(c.settings))
 		if err == nil {
 			err = policy.JudgeCheck(t.Context(), check)
 		}

@@ -23,6 +23,12 @@ func WriteFile(path string, data []byte) error {
 	}
 	if err != nil {
 		_ = os.Remove(draft.Name())
+		return err
 	}
-	return err
+	// The new name is safe from a power cut only once its folder is synced.
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }

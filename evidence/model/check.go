@@ -23,13 +23,18 @@ type Check struct {
 	Problems []Problem     `json:"problems"` // work that could not be done
 	Notes    []string      `json:"notes"`
 	Approval *Approval     `json:"approval"`
+	Circumstances
 }
 
 // NewCheck returns a Check whose lists are empty and not nil.
 func NewCheck() *Check {
 	return &Check{
 		Schema: CheckSchema, Suites: []SuiteRun{}, Files: []CheckedFile{}, Mutants: []*Mutant{}, Findings: []*Finding{},
-		Unstable: []string{}, Problems: []Problem{}, Notes: []string{}, Verdict: Verdict{Reasons: []string{}},
+		Unstable: []string{}, Problems: []Problem{}, Notes: []string{}, Verdict: Verdict{Reasons: []string{}, Rules: []string{}},
+		Circumstances: Circumstances{
+			Changes: []ChangedPath{}, ChangedTables: []ChangedTable{}, ChangedCommands: []ChangedCommand{},
+			Acceptances: []FoundAcceptance{}, PolicyErrors: []PolicyError{},
+		},
 	}
 }
 
@@ -44,9 +49,11 @@ type Extent struct {
 type Verdict struct {
 	Decision       string   `json:"decision"`
 	Reasons        []string `json:"reasons"`
+	Rules          []string `json:"rules"` // the rule behind each reason
 	NextAction     string   `json:"next_action"`
 	ExitCode       int      `json:"exit_code"`
 	AuthorizesPush bool     `json:"authorizes_push"`
+	StopsPush      bool     `json:"stops_push"` // what the pre-push hook does with it
 }
 
 // A SuiteRun is one suite's run on the unmutated code.
@@ -72,6 +79,8 @@ type CheckedFile struct {
 	Status   string `json:"status"`
 	Reason   string `json:"reason"`
 	Testable bool   `json:"testable"` // a test could notice the change
+	// ApprovedWith holds the person's words, if the file needed approval and has it.
+	ApprovedWith string `json:"approved_with,omitempty"`
 }
 
 // The kinds of Finding.
@@ -84,6 +93,10 @@ const (
 	SkippedTest = "skipped_test"
 )
 
+// Judgeable lists the kinds of finding that a policy may block or let be accepted.
+// A failing test or a broken build always blocks.
+var Judgeable = []string{ProvenMiss, Unchecked, RemovedTest, SkippedTest}
+
 // A Finding is something that a person should look at.
 type Finding struct {
 	ID       string   `json:"id"`
@@ -95,11 +108,13 @@ type Finding struct {
 	Detail   string   `json:"detail,omitempty"` // a test's or a compiler's output
 	Blocking bool     `json:"blocking"`
 	Accepted bool     `json:"accepted"`
+	// Acceptance is the reason that it was accepted for, or else why an acceptance of it does not count.
+	Acceptance string `json:"acceptance,omitempty"`
 }
 
 // An Approval concerns the changed files that wait for a person.
 type Approval struct {
 	Files []string `json:"files"`
-	Value string   `json:"value"`
+	Value string   `json:"value"` // what ASSAY_USER_APPROVAL_FOR must be; empty if words are not enough
 	Words *string  `json:"words"`
 }

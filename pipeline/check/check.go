@@ -84,7 +84,7 @@ func Run(ctx context.Context, options Options) (*model.Check, error) {
 	var judge *policy.Policy
 	var uncommitted bool
 	var meanwhile errgroup.Group
-	meanwhile.Go(func() (err error) { judge, err = policy.Compile(ctx, policy.Settings{}); return err })
+	meanwhile.Go(func() (err error) { judge, err = policy.Compile(); policy.Prepare(); return err })
 	meanwhile.Go(func() error { uncommitted = !r.Dirty && hasUncommittedWork(ctx, r.Dir); return nil })
 	r.addProblem(r.observe(ctx))
 	if err := cmp.Or(meanwhile.Wait(), ctx.Err()); err != nil {

@@ -1,0 +1,169 @@
+package policy
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+
+	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/model"
+)
+
+// In Rego a misspelt name is merely undefined, and its rule never fires. The
+// checks in this file, with the type checker, make each such slip an error.
+
+const ownPackage = "data.assay"
+
+func checkPackage(file File, module *ast.Module) error {
+	name := module.Package.Path.String()
+	if name == ownPackage || strings.HasPrefix(name, "data.lib.") || isTest(file) && name == ownPackage+"_test" {
+		return nil
+	}
+	return positionOf(module.Package.Location).Errorf(
+		"nothing reads the package %s; write `package assay`, or `package lib.NAME` for helpers", strings.TrimPrefix(name, "data."))
+}
+
+func nameOf(rule *ast.Rule) string { return rule.Head.Ref()[0].Value.String() }
+
+func isVerdictSet(rule *ast.Rule) bool {
+	return rule.Module.Package.Path.String() == ownPackage && (nameOf(rule) == denySet || nameOf(rule) == reviewSet)
+}
+
+func rulesOf(compiler *ast.Compiler) iter.Seq[*ast.Rule] {
+	return func(yield func(*ast.Rule) bool) {
+		for _, file := range slices.Sorted(maps.Keys(compiler.Modules)) {
+			for _, rule := range compiler.Modules[file].Rules {
+				if !yield(rule) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// checkRules refuses a rule that cannot affect a verdict, and a reference to one that is not there.
+func checkRules(compiler *ast.Compiler) (err error) {
+	tests := map[string]bool{}
+	for rule := range rulesOf(compiler) {
+		at, name := positionOf(rule.Location), nameOf(rule)
+		switch path := rule.Ref().String(); {
+		case isVerdictSet(rule):
+			if rule.Head.RuleKind() != ast.MultiValue || len(rule.Head.Ref()) > 1 || isTest(File{Name: at.File}) {
+				return at.Errorf("%[1]s is a set of messages, kept outside the tests; write `%[1]s contains message if { ... }`", name)
+			}
+		case strings.HasPrefix(name, "test_"):
+			if tests[path] {
+				return at.Errorf("another test is named %s, and either passing would hide the other; rename one", name)
+			}
+			tests[path] = true
+		case !strings.HasPrefix(path, "data.lib.") && !isUsed(compiler, rule):
+			return at.Errorf("no rule uses %s, so it decides nothing; %s", name, yamlfile.Suggest(name, []string{denySet, reviewSet}))
+		}
+		ast.WalkRefs(rule, func(ref ast.Ref) bool {
+			if err == nil && ref.HasPrefix(ast.DefaultRootRef) && len(compiler.GetRulesDynamicWithOpts(ref, ast.RulesOptions{})) == 0 {
+				err = at.Errorf("%s is not a rule of this policy; check its spelling", ref.ConstantPrefix())
+			}
+			return err != nil
+		})
+	}
+	return err
+}
+
+// isUsed does not count a test's use of a rule of the policy itself: a misspelt deny may well have a passing test.
+func isUsed(compiler *ast.Compiler, rule *ast.Rule) bool {
+	for user := range compiler.Graph.Dependents(rule) {
+		if other, ok := user.(*ast.Rule); ok && (isTest(File{Name: rule.Location.File}) || !strings.HasPrefix(nameOf(other), "test_")) {
+			return true
+		}
+	}
+	return false
+}
+
+// choices lists the values of the fields that have only a few.
+var choices = map[string][]string{
+	"kind":     append([]string{model.FailingTest, model.BrokenBuild}, model.Judgeable...),
+	"outcome":  {string(model.Caught), string(model.Missed), string(model.Timeout), string(model.Invalid), string(model.Untried)},
+	"decision": {"SHIP", "REVIEW", "NOT_RUN", "NO_SHIP"},
+	"by":       {model.Person, model.Agent},
+}
+
+// checkWords covers what the type checker cannot see: a field of a function's
+// argument, and a field compared with a value that it never has.
+func checkWords(modules map[string]*ast.Module, schema any) (err error) {
+	fields, literals := map[string]bool{}, map[string]bool{}
+	collectFields(schema, fields)
+	for _, module := range modules {
+		ast.WalkTerms(module, func(term *ast.Term) bool {
+			if object, ok := term.Value.(ast.Object); ok && !isTest(File{Name: module.Package.Location.File}) {
+				for _, key := range object.Keys() {
+					literals[strings.Trim(key.String(), `"`)] = true
+				}
+			}
+			return false
+		})
+	}
+	for _, file := range slices.Sorted(maps.Keys(modules)) {
+		for _, rule := range modules[file].Rules {
+			arguments := rule.Head.Args.Vars()
+			ast.WalkTerms(rule, func(term *ast.Term) bool {
+				ref, isRef := term.Value.(ast.Ref)
+				if root, ok := rootOf(ref); isRef && ok && arguments.Contains(root) {
+					for _, part := range ref[1:] {
+						if name, ok := part.Value.(ast.String); ok && err == nil && !fields[string(name)] && !literals[string(name)] {
+							err = positionOf(term.Location).Errorf("no input has a field %s; %s", name, yamlfile.Suggest(string(name), slices.Collect(maps.Keys(fields))))
+						}
+					}
+				}
+				return false
+			})
+			ast.WalkExprs(rule, func(expr *ast.Expr) bool {
+				if err == nil && expr.IsCall() && len(expr.Operands()) == 2 && slices.Contains([]string{"equal", "neq", "eq"}, expr.Operator().String()) {
+					err = checkChoice(expr.Operand(0), expr.Operand(1), literals)
+				}
+				return false
+			})
+		}
+	}
+	return err
+}
+
+func rootOf(ref ast.Ref) (ast.Var, bool) {
+	if len(ref) == 0 {
+		return "", false
+	}
+	root, ok := ref[0].Value.(ast.Var)
+	return root, ok
+}
+
+func checkChoice(field, value *ast.Term, ownFields map[string]bool) error {
+	ref, isRef := field.Value.(ast.Ref)
+	text, isText := value.Value.(ast.String)
+	if !isRef || !isText {
+		return nil
+	}
+	name := strings.Trim(ref[len(ref)-1].String(), `"`)
+	if known := choices[name]; known != nil && !ownFields[name] && !slices.Contains(known, string(text)) {
+		return positionOf(value.Location).Errorf("%s is never %s; %s", name, text, yamlfile.Suggest(string(text), known))
+	}
+	return nil
+}
+
+func collectFields(schema any, fields map[string]bool) {
+	switch node := schema.(type) {
+	case []any:
+		for _, item := range node {
+			collectFields(item, fields)
+		}
+	case map[string]any:
+		properties, _ := node["properties"].(map[string]any)
+		for name := range properties {
+			fields[name] = true
+		}
+		for _, value := range node {
+			collectFields(value, fields)
+		}
+	}
+}
