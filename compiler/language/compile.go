@@ -29,6 +29,7 @@ type Rule struct {
 	Operator *Operator
 	Arid     *Arid
 	Host     *Host
+	Optional *Optional
 }
 
 // An Arid rule marks code, captured as @arid, where mutants would teach nothing.
@@ -45,9 +46,23 @@ type Host struct {
 	TopLevel bool // only outside functions
 }
 
+// An Optional rule marks code, captured as @optional, that a build may leave out.
+// Its tripwire goes just past @after, or else past the code, and breaks exactly
+// the builds that compile that code.
+type Optional struct {
+	text     yamlfile.String
+	tripwire wording
+}
+
+// Tripwire returns the text for one match.
+func (o *Optional) Tripwire(captures Captures) string {
+	text, _ := o.tripwire.fill(captures, func(text string) string { return text })
+	return text
+}
+
 // outlineCaptures are those that the engine acts on. Other captures in a
 // @function pattern become available to the operators inside that function.
-var outlineCaptures = []string{"function", "scope", "statement", "comment", "string", "inert", "frame", "sparse", "call", "guard", "error"}
+var outlineCaptures = []string{"function", "scope", "statement", "comment", "string", "inert", "frame", "sparse", "call", "guard", "test", "error"}
 
 // A piece is one rule's query, and where it lies in the joined one.
 type piece struct {
@@ -96,6 +111,11 @@ func compile(name string, file ruleFile) (*Program, error) {
 				return nil, err
 			}
 		}
+		if p.Optional != nil {
+			if p.Optional.tripwire, err = compileWording(p.Optional.text, p.captures, tables); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return program, nil
 }
@@ -125,6 +145,9 @@ func piecesOf(file ruleFile) ([]*piece, error) {
 			return nil, entry.Template.At.Errorf("%v; write it as a Go text/template", err)
 		}
 		pieces = append(pieces, &piece{Rule: Rule{Host: &Host{entry.Template.Value, entry.TopLevel}}, text: entry.Query})
+	}
+	for _, entry := range file.Optional {
+		pieces = append(pieces, &piece{Rule: Rule{Optional: &Optional{text: entry.Tripwire}}, text: entry.Query})
 	}
 	return pieces, nil
 }
@@ -159,6 +182,8 @@ func (r Rule) needs() []string {
 		return []string{"arid"}
 	case r.Host != nil:
 		return []string{"host"}
+	case r.Optional != nil:
+		return []string{"optional"}
 	}
 	return outlineCaptures
 }

@@ -29,6 +29,7 @@ type ruleFile struct {
 	Tables    map[string][]tableEntry `yaml:"tables"`
 	Operators []operatorEntry         `yaml:"operators"`
 	Hosts     []hostEntry             `yaml:"hosts"`
+	Optional  []optionalEntry         `yaml:"optional"`
 }
 
 type aridEntry struct {
@@ -60,6 +61,11 @@ type hostEntry struct {
 	TopLevel bool            `yaml:"top_level"`
 }
 
+type optionalEntry struct {
+	Query    yamlfile.String `yaml:"query,required"`
+	Tripwire yamlfile.String `yaml:"tripwire,required"`
+}
+
 // An Example shows a rule at work, or staying quiet. Its code goes into the
 // language's example frame, unless it is given as a whole file.
 type Example struct {
@@ -89,7 +95,7 @@ func (f *ruleFile) add(other ruleFile) {
 	f.Generated, f.UnsetEnv = append(f.Generated, other.Generated...), append(f.UnsetEnv, other.UnsetEnv...)
 	f.Outline, f.Hosts = append(f.Outline, other.Outline...), append(f.Hosts, other.Hosts...)
 	f.Arid, f.AridCalls = append(f.Arid, other.Arid...), append(f.AridCalls, other.AridCalls...)
-	f.Operators = append(f.Operators, other.Operators...)
+	f.Operators, f.Optional = append(f.Operators, other.Operators...), append(f.Optional, other.Optional...)
 	f.Env, f.Tables = merged(f.Env, other.Env), merged(f.Tables, other.Tables)
 }
 

@@ -36,11 +36,24 @@ type Mutant struct {
 
 	// Hosts are the places, smallest first, where it could be switched at run time.
 	Hosts []Host `json:"-"`
+	// Tripwire is the zero value unless a build may leave its code out.
+	Tripwire Tripwire `json:"-"`
 }
 
 // Apply returns source with the mistake in place.
 func (m *Mutant) Apply(source []byte) []byte {
 	return slices.Concat(source[:m.Start], []byte(m.Replacement), source[m.End:])
+}
+
+// A Tripwire is text that, put in at an offset, breaks exactly the builds that compile the code there.
+type Tripwire struct {
+	At   int
+	Text string
+}
+
+// Apply returns source with the tripwire in place.
+func (t Tripwire) Apply(source []byte) []byte {
+	return slices.Concat(source[:t.At], []byte(t.Text), source[t.At:])
 }
 
 // A Proof is a mutant's outcome, and what stands behind it.
@@ -54,6 +67,8 @@ type Proof struct {
 	Unreached bool `json:"unreached,omitempty"`
 	// Unprovable says that an untried mutant was not for want of time: no trustworthy test could decide it.
 	Unprovable bool `json:"unprovable,omitempty"`
+	// Uncompiled says that it is unprovable because the build leaves its code out.
+	Uncompiled bool `json:"uncompiled,omitempty"`
 }
 
 // A Diff shows a mutant as whole lines.

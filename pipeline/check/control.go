@@ -81,7 +81,7 @@ func (r *run) mayHaveLostTests(s *suite, control prove.Control) bool {
 	for f := range s.files {
 		oldLanguage, _ := r.languages.Of(f.Old.Path)
 		wasTest := oldLanguage != nil && oldLanguage.IsTest(f.Old.Path)
-		if wasTest || f.language == nil || f.isTest && control.Count(adapter.Skipped) > 0 {
+		if wasTest || f.changesTests || f.language == nil || f.isTest && control.Count(adapter.Skipped) > 0 {
 			return r.Finding == ""
 		}
 	}

@@ -28,6 +28,8 @@ type file struct {
 	language *language.Language
 	testable bool
 	isTest   bool
+	// changesTests says that tests which lived among the file's code have changed.
+	changesTests bool
 	// reason says why no mutant is due. It is empty for code, known or not.
 	reason string
 	// gap says why code that is due a mutant can get none.
@@ -123,7 +125,7 @@ func (r *run) planMutants(ctx context.Context) (err error) {
 		}
 	}
 	for _, f := range r.files {
-		if f.mutable() {
+		if f.changesTests = planner.ChangesTests(f.Path()); f.mutable() {
 			f.plan = planner.Plan(f.Path())
 			f.reason = f.plan.Reason
 		}

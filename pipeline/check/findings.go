@@ -66,7 +66,10 @@ func (r *run) addGaps(f *file) (status, reason string) {
 			why = whyUndecided(region.Mutants)
 		}
 		waiting := slices.ContainsFunc(region.Mutants, func(m *model.Mutant) bool { return m.Outcome == model.Untried && !m.Unprovable })
+		uncompiled := slices.DeleteFunc(slices.Clone(region.Mutants), func(m *model.Mutant) bool { return !m.Uncompiled })
 		switch {
+		case why == "" && len(uncompiled) > 0:
+			r.addUnchecked(region.ID, f, uncompiled[0].Line, uncompiled, uncompiled[0].Detail)
 		case why == "":
 		case region.Declares && region.Mutants[0].Outcome == model.Invalid:
 			reason = cmp.Or(reason, "only signatures changed, and the compiler holds their users to them")

@@ -66,7 +66,7 @@ func (r *run) markRequired() {
 }
 
 // end merges the suite's proofs with those of earlier suites. A mutant is missed
-// only if every suite that builds its file has missed it.
+// only if every suite that builds its code has missed it.
 func (t *turn) end() {
 	for _, m := range t.mutants() {
 		proof, tried := t.proofs[m]
@@ -74,6 +74,9 @@ func (t *turn) end() {
 			proof.Outcome = model.Untried
 		}
 		switch {
+		case proof.Uncompiled && m.Outcome != "":
+		case m.Uncompiled:
+			m.Proof = proof
 		case m.Outcome == model.Missed && proof.Outcome == model.Missed:
 			m.Unreached = m.Unreached && proof.Unreached
 		case m.Outcome != model.Untried || proof.Outcome != model.Missed:

@@ -88,6 +88,12 @@ func (p *Planner) Add(in Input) error {
 	return nil
 }
 
+// ChangesTests reports whether a file that was added earlier held tests among its code, and they changed.
+func (p *Planner) ChangesTests(path string) bool {
+	file := p.files[path]
+	return file.old != nil && file.old.only(test) != "" && file.old.only(test) != file.head.only(test)
+}
+
 // Plan plans a file that was added earlier.
 func (p *Planner) Plan(path string) Plan {
 	file := p.files[path]
@@ -102,10 +108,15 @@ func (p *Planner) Plan(path string) Plan {
 	}
 	slices.SortStableFunc(d.Mutants, func(a, b *model.Mutant) int { return a.Start - b.Start })
 	slices.SortFunc(d.Regions, func(a, b Region) int { return a.Line - b.Line })
+	sameBut := func(ignored trait) bool {
+		return d.old.normal(d.old.whole(), ignored) == d.head.normal(d.head.whole(), ignored)
+	}
 	switch {
 	case len(d.Regions) > 0:
-	case d.old.normal(d.old.whole(), comment) == d.head.normal(d.head.whole(), comment):
+	case sameBut(comment):
 		d.Reason = "only comments or layout changed"
+	case sameBut(comment|arid) && d.old.only(test) != d.head.only(test):
+		d.Reason = "only tests, messages or logging changed"
 	default:
 		d.Reason = "only declarations, messages, logging or moved or removed functions changed"
 	}

@@ -24,9 +24,10 @@ const (
 	inert          // no mutant is due: it declares and does not act
 	frame          // no mutant is due where it is new, but an edit to it is reverted
 	unparsed       // the grammar gave up here
+	test           // it is a test in a source file, or decides whether one is built
 )
 
-var traitOf = map[string]trait{"comment": comment, "string": literal, "inert": inert, "frame": frame, "error": unparsed}
+var traitOf = map[string]trait{"comment": comment, "string": literal, "inert": inert, "frame": frame, "error": unparsed, "test": test}
 
 // A function is any code that the outline names or gives facts about: a
 // function, a closure, or a class around some.
@@ -47,6 +48,7 @@ type outline struct {
 	statements nest[struct{}]
 	sparse     nest[struct{}]
 	hosts      nest[model.Host]
+	optional   nest[model.Tripwire]
 	spared     map[string]*nest[struct{}] // by operator
 	sites      []syntax.Match             // of operators
 }
@@ -76,6 +78,8 @@ func parse(program *language.Program, source []byte, aridCalls []string) (*outli
 			o.addArid(rule.Arid, match)
 		case rule.Host != nil:
 			hosts = append(hosts, match)
+		case rule.Optional != nil:
+			o.addOptional(rule.Optional, match)
 		default:
 			o.addOutline(match, functions, aridCalls)
 			if _, isGuard := match.Find("guard"); isGuard {
@@ -99,6 +103,9 @@ func (o *outline) mark(span model.Span, t trait) {
 
 func (o *outline) addArid(rule *language.Arid, match syntax.Match) {
 	for _, capture := range match.Captures {
+		if capture.Name == "test" {
+			o.mark(capture.Span, test)
+		}
 		if capture.Name != "arid" {
 			continue
 		}

@@ -41,7 +41,7 @@ func (o *outline) mutants(path string) []*model.Mutant {
 		claimed[claim{rule.ID, focus}] = true
 		mutant := &model.Mutant{
 			File: path, Line: o.lineAt(site.Start), Function: function.name, Operator: rule.ID,
-			Span: site, Original: original, Replacement: replacement, Hint: rule.Hint(captures),
+			Span: site, Original: original, Replacement: replacement, Hint: rule.Hint(captures), Tripwire: o.tripwire(site),
 		}
 		for _, host := range o.hosts.around(site) {
 			mutant.Hosts = append(mutant.Hosts, host)

@@ -58,6 +58,17 @@ func (o *outline) normal(span model.Span, ignored trait) string {
 	return string(out)
 }
 
+// only returns the bytes that have the trait, without their layout.
+func (o *outline) only(t trait) string {
+	var out []byte
+	for i, c := range o.source {
+		if o.traits[i]&t != 0 && !isSpace(c) {
+			out = append(out, c)
+		}
+	}
+	return string(out)
+}
+
 // opensStatement is false on a continuation line, whose indentation is free.
 func (o *outline) opensStatement(offset int) bool {
 	statement, inside := o.statements.innermost(model.Span{Start: offset, End: offset + 1})

@@ -35,6 +35,10 @@ func (c *campaign) plainPath(ctx context.Context, mutants []*model.Mutant) error
 		if !c.due(m) || elsewhere[m.File] != nil {
 			return nil
 		}
+		if c.knownUncompiled(m) {
+			c.record(m, uncompiled)
+			return nil
+		}
 		t := c.plainTrial(ctx, w, m)
 		if unloaded[m.File] && !c.Reference {
 			t.likely, t.affected = nil, []adapter.Test{}
@@ -43,6 +47,9 @@ func (c *campaign) plainPath(ctx context.Context, mutants []*model.Mutant) error
 			}
 		}
 		proof, err := t.judge()
+		if err == nil && proof.Outcome == model.Missed {
+			proof, err = c.confirmCompiled(ctx, w, m, proof)
+		}
 		if err == nil {
 			proof.Unreached = proof.Outcome == model.Missed && unloaded[m.File]
 			c.record(m, proof)

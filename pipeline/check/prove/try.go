@@ -41,6 +41,7 @@ type campaign struct {
 	Batch
 	recording sync.Mutex
 	proofs    map[string]model.Proof
+	compiled  sync.Map // for each placedTripwire that was tried, whether it broke the build
 }
 
 // Try decides as many of the mutants as it may. The session's control must have been sound.
