@@ -305,9 +305,9 @@ tools:
     valued: [--config, --features, -F, -p, --package, --target, --manifest-path, -Z]
     traits: {runs-other: '(^| )--config\b'}
     uses:
-      - {verbs: [test, t], args: --no-run, role: build}
-      - {verbs: [test, t], role: test, runner: cargo-test}
-      - {verbs: [nextest run, llvm-cov, tarpaulin, hack test, insta test], role: test, traits: {delegates: ''}}
+      - {verbs: [test, t, nextest run, nextest r], args: --no-run, role: build}
+      - {verbs: [test, t, nextest run, nextest r], role: test, runner: cargo-test}
+      - {verbs: [llvm-cov, tarpaulin, hack test, insta test], role: test, traits: {delegates: ''}}
       - {verbs: [fetch], role: install, traits: {lends-nothing: --target}}
       - {verbs: [build, b], role: build}
       - {verbs: [install, binstall], role: system}
