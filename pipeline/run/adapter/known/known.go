@@ -3,6 +3,7 @@ package known
 
 import (
 	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/adapter/cargotest"
 	"github.com/assay-gate/assay/pipeline/run/adapter/gotest"
 	"github.com/assay-gate/assay/pipeline/run/adapter/jvm"
 	"github.com/assay-gate/assay/pipeline/run/adapter/node"
@@ -10,11 +11,12 @@ import (
 
 // Adapters holds one entry for each test runner.
 var Adapters = map[string]adapter.Kind{
-	"go-test":   gotest.Kind,
-	"gradle":    jvm.Gradle,
-	"jest":      node.Jest,
-	"maven":     jvm.Maven,
-	"mocha":     node.Mocha,
-	"node-test": node.Test,
-	"vitest":    node.Vitest,
+	"cargo-test": cargotest.Kind,
+	"go-test":    gotest.Kind,
+	"gradle":     jvm.Gradle,
+	"jest":       node.Jest,
+	"maven":      jvm.Maven,
+	"mocha":      node.Mocha,
+	"node-test":  node.Test,
+	"vitest":     node.Vitest,
 }
