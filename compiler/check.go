@@ -159,7 +159,11 @@ func (c *check) choices(rule any) {
 	}
 }
 
-func (c *check) regex(pattern Regex) { c.report(checkLiteral("regex", pattern.Value, pattern.At)) }
+func (c *check) regex(pattern Regex) {
+	if _, err := c.regexp(pattern.Value); err != nil {
+		c.report(checkLiteral("regex", pattern.Value, pattern.At))
+	}
+}
 
 func (c *check) regexes(patterns map[string]Regex) {
 	for _, name := range slices.Sorted(maps.Keys(patterns)) {

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/rules"
 )
@@ -34,41 +32,58 @@ type Rules struct {
 	*programs
 }
 
-// shipped parses the embedded files, once. Nothing may change them.
-var shipped = sync.OnceValues(func() ([]RuleFile, error) {
-	names := []string{"detectors.yaml", "tools.yaml", "families.yaml", "tasks.yaml", "ci.yaml", "ranking.yaml"}
-	files := make([]RuleFile, len(names))
-	var group errgroup.Group
-	for i, name := range names {
-		group.Go(func() error {
-			data, err := rules.Files.ReadFile(name)
-			return cmp.Or(err, yamlfile.Decode("rules/"+name, data, &files[i]))
-		})
+// shippedFiles parses the embedded files, once. Nothing may change them.
+var shippedFiles = sync.OnceValues(func() ([]RuleFile, error) {
+	var files []RuleFile
+	for _, name := range []string{"detectors.yaml", "tools.yaml", "families.yaml", "tasks.yaml", "ci.yaml", "ranking.yaml"} {
+		var file RuleFile
+		data, err := rules.Files.ReadFile(name)
+		if err = cmp.Or(err, yamlfile.Decode("rules/"+name, data, &file)); err != nil {
+			return nil, err
+		}
+		files = append(files, file)
 	}
-	return files, group.Wait()
+	return files, nil
 })
 
-// Warm starts on the work that every Load needs, so that a caller can overlap it with waiting for git.
-func Warm() {
-	go func() { _, _ = shipped() }() // Load reports the errors
-	go func() { _, _ = baseEnvironment() }()
-}
+var shippedRules = sync.OnceValues(func() (*Rules, error) { return build(nil) })
+
+// Warm starts on the work that every probe needs, so that it overlaps with waiting for git.
+var Warm = sync.OnceFunc(func() {
+	go func() {
+		if r, err := shippedRules(); err == nil { // Load reports the error
+			c := &check{Rules: r}
+			c.ci(r.CI)
+			c.ranking()
+		}
+	}()
+})
 
 // Load returns the shipped rules with each layer, in turn, over them.
 // With a layer, everything is checked at once. Without, an expression is
 // compiled when it is first needed, since the shipped rules are known to pass Check.
 func Load(layers ...Layer) (*Rules, error) {
-	files, err := shipped()
+	if len(layers) == 0 {
+		return shippedRules()
+	}
+	r, err := build(layers)
 	if err != nil {
 		return nil, err
 	}
-	files = slices.Clone(files)
+	return r, r.Check()
+}
+
+func build(layers []Layer) (*Rules, error) {
+	files, err := shippedFiles()
+	if err != nil {
+		return nil, err
+	}
 	for _, layer := range layers {
 		var file RuleFile
 		if err := yamlfile.Decode(layer.Name, layer.Data, &file); err != nil {
 			return nil, err
 		}
-		files = append(files, file)
+		files = append(slices.Clip(files), file)
 	}
 	r := &Rules{tools: map[string]*Tool{}, RuleFile: RuleFile{
 		Define: map[string]Expr{}, Families: map[string]Family{}, TaskFiles: map[string]*TaskFile{}, Traits: map[string]Regex{},
@@ -78,9 +93,7 @@ func Load(layers ...Layer) (*Rules, error) {
 			return nil, err
 		}
 	}
-	if r.programs, err = newPrograms(r.Define); err == nil && len(layers) > 0 {
-		err = r.Check()
-	}
+	r.programs, err = newPrograms(r.Define)
 	return r, err
 }
 

@@ -102,8 +102,8 @@ task_files:
         format: text
         declares:
           $1: '^\s*(?:task[ (]+|\w+::\w+Task\.(?:new|create)[ (]+|\w+::\w+::\w+Task\.new[ (]+)[:"'']?(\w+)'
-          test: '(?:Rake|Minitest)::TestTask\.(?:new|create)\s*(?:do|\{|$)'
-          spec: 'RSpec::Core::RakeTask\.new\s*(?:do|\{|$)'
+          test: '(?:Rake|Minitest)::TestTask\.(?:new|create)\s*(?:do|\{|#|$)'
+          spec: 'RSpec::Core::RakeTask\.new\s*(?:do|\{|#|$)'
 
   mage:
     sources:

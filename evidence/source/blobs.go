@@ -2,6 +2,7 @@ package source
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ var (
 
 // Blobs reads many objects through one git process. It is not for concurrent use.
 type Blobs struct {
+	prepare  func() *exec.Cmd
 	cmd      *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
@@ -26,16 +28,27 @@ type Blobs struct {
 
 // Blobs starts a reader, which the caller closes.
 func (r *Repo) Blobs(ctx context.Context) (*Blobs, error) {
-	cmd := r.Command(ctx, "cat-file", "--batch")
-	requests, err := cmd.StdinPipe()
-	if err != nil {
-		return nil, err
+	b := &Blobs{prepare: func() *exec.Cmd { return r.Command(ctx, "cat-file", "--batch") }}
+	return b, b.start()
+}
+
+func (b *Blobs) start() (err error) {
+	b.cmd = b.prepare()
+	if b.requests, err = b.cmd.StdinPipe(); err != nil {
+		return err
 	}
-	replies, err := cmd.StdoutPipe()
+	replies, err := b.cmd.StdoutPipe()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return &Blobs{cmd, requests, bufio.NewReader(replies)}, cmd.Start()
+	b.replies = bufio.NewReader(replies)
+	return b.cmd.Start()
+}
+
+// restart leaves an object behind without waiting for all of it.
+func (b *Blobs) restart() error {
+	_, _ = b.cmd.Process.Kill(), b.cmd.Wait() // it ends badly, as it was asked to
+	return b.start()
 }
 
 // Read returns the object with this name, a blob id or COMMIT:PATH, if it has at most limit bytes.
@@ -44,7 +57,9 @@ func (b *Blobs) Read(name string, limit int) ([]byte, error) {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
 	header, err := b.replies.ReadString('\n')
-	if err != nil {
+	if errors.Is(err, io.EOF) { // git gives up on an object that a partial clone lacks
+		return nil, cmp.Or(b.restart(), ErrMissing)
+	} else if err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
 	size, err := strconv.Atoi(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]))
@@ -52,10 +67,7 @@ func (b *Blobs) Read(name string, limit int) ([]byte, error) {
 		return nil, ErrMissing
 	}
 	if size > limit {
-		if _, err := b.replies.Discard(size + 1); err != nil {
-			return nil, fmt.Errorf("git cat-file: %w", err)
-		}
-		return nil, ErrTooLarge
+		return nil, cmp.Or(b.restart(), ErrTooLarge)
 	}
 	content := make([]byte, size+1) // git ends each object with a newline
 	if _, err := io.ReadFull(b.replies, content); err != nil {

@@ -8,26 +8,51 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 )
 
+// maxListing bounds the memory for a commit's paths. Trees that share subtrees can name billions.
+const maxListing = 256 << 20
+
 // List returns the paths of a commit in git's order: all, or only the given ones.
 func (r *Repo) List(ctx context.Context, commit string, only ...string) ([]model.Entry, error) {
-	out, err := r.Git(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit}, only...)...)
-	if err != nil {
-		return nil, err
+	var listed listing
+	var stderr strings.Builder
+	cmd := r.Command(ctx, append([]string{"ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit}, only...)...)
+	cmd.Stdout, cmd.Stderr = &listed, &stderr
+	if err := cmd.Run(); listed.err == nil && err != nil {
+		return nil, &GitError{Args: cmd.Args[1:], Stderr: strings.TrimSpace(stderr.String()), Err: err}
 	}
-	listing := string(out)
-	entries := make([]model.Entry, 0, strings.Count(listing, "\x00"))
-	for listing != "" {
-		var record string
-		record, listing, _ = strings.Cut(listing, "\x00")
+	return listed.entries, listed.err
+}
+
+// A listing parses git's records as they arrive, so that little is left to do when git ends.
+type listing struct {
+	entries []model.Entry
+	pending string // the start of a record
+	bytes   int
+	err     error
+}
+
+func (l *listing) Write(chunk []byte) (int, error) {
+	if l.bytes += len(chunk); l.bytes > maxListing {
+		l.err = &model.Problem{
+			Cause:  fmt.Sprintf("the commit's list of files is larger than %d MiB", maxListing>>20),
+			Remedy: "Connect the repository with --test-command and --setup-command.",
+		}
+	}
+	for l.pending += string(chunk); l.err == nil; {
+		record, rest, whole := strings.Cut(l.pending, "\x00")
+		if !whole {
+			break
+		}
 		header, path, ok := strings.Cut(record, "\t")
 		if !ok || len(header) < len(model.ModeFile) {
-			return nil, fmt.Errorf("git ls-tree printed %q, which is not a tree entry", record)
+			l.err = fmt.Errorf("git ls-tree printed %q, which is not a tree entry", record)
+			break
 		}
-		entries = append(entries, model.Entry{
+		l.pending, l.entries = rest, append(l.entries, model.Entry{
 			Path: path,
 			Mode: model.Mode(header[:len(model.ModeFile)]),
 			Blob: header[strings.LastIndexByte(header, ' ')+1:],
 		})
 	}
-	return entries, nil
+	return len(chunk), l.err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -62,7 +63,7 @@ func open(fs vfs.FS, dir string) (*Facts, error) {
 	options := func() *pebble.Options {
 		return &pebble.Options{
 			FS: fs, Logger: silence{}, FormatMajorVersion: pebble.FormatMinSupported,
-			L0CompactionFileThreshold: 16, DisableTableStats: true,
+			L0CompactionFileThreshold: 16, DisableTableStats: true, MemTableSize: 256 << 10,
 			EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
 		}
 	}
@@ -97,6 +98,9 @@ func (f *Facts) Readings(repo, commit string) (readings []Reading) {
 
 // PutReadings adds a commit's index to the transaction.
 func (f *Facts) PutReadings(repo, commit string, readings []Reading) error {
+	if slices.Equal(readings, f.Readings(repo, commit)) {
+		return nil // any write makes the next Open flush a table
+	}
 	return f.put(indexKey(repo, commit), readings)
 }
 

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/source"
@@ -35,11 +37,13 @@ type commitFiles struct {
 }
 
 func (c *commitFiles) List(ctx context.Context) (entries []model.Entry, err error) {
-	if c.blobs, err = c.repo.Blobs(ctx); err != nil { // it starts up while the tree is listed
-		c.blobs = nil
-		return nil, err
+	var listing sync.WaitGroup
+	listing.Go(func() { entries, err = c.repo.List(ctx, c.id, c.only...) })
+	blobs, startErr := c.repo.Blobs(ctx)
+	if listing.Wait(); startErr == nil {
+		c.blobs = blobs
 	}
-	return c.repo.List(ctx, c.id, c.only...)
+	return entries, cmp.Or(err, startErr)
 }
 
 func (c *commitFiles) Read(entry model.Entry, limit int) ([]byte, error) {

@@ -47,7 +47,7 @@ func (t Tree) Children(dir string) iter.Seq2[string, bool] {
 				return
 			}
 			if rest = rest[1:]; isDir {
-				rest = rest.from(prefix + name + "0") // '0' is the byte after '/'
+				rest = rest.past(prefix + name)
 			}
 		}
 	}
@@ -67,10 +67,11 @@ func (t Tree) Glob(dir, pattern string) iter.Seq[model.Entry] {
 			fixed := strings.LastIndexByte(pattern[:start], '/') + 1
 			prefix, pattern := prefixOf(path.Join(dir, pattern[:fixed])), pattern[fixed:]
 			needle, deep, slashes := longestLiteral(pattern), strings.Contains(pattern, "**"), strings.Count(pattern, "/")
-			for _, entry := range t.withPrefix(prefix) {
-				name := entry.Path[len(prefix):]
-				likely := strings.Contains(name, needle) && (deep || strings.Count(name, "/") == slashes)
-				if likely && doublestar.MatchUnvalidated(pattern, name) && !yield(entry) {
+			for rest := t.withPrefix(prefix); len(rest) > 0; {
+				entry, name := rest[0], rest[0].Path[len(prefix):]
+				if rest = rest[1:]; !deep && strings.Count(name, "/") > slashes {
+					rest = rest.past(prefix + strings.Join(strings.SplitN(name, "/", slashes+2)[:slashes+1], "/"))
+				} else if strings.Contains(name, needle) && doublestar.MatchUnvalidated(pattern, name) && !yield(entry) {
 					return
 				}
 			}
@@ -145,6 +146,9 @@ func prefixOf(dir string) string {
 func (t Tree) from(name string) Tree {
 	return t[sort.Search(len(t), func(i int) bool { return t[i].Path >= name }):]
 }
+
+// past returns the entries after those in a directory.
+func (t Tree) past(dir string) Tree { return t.from(dir + string('/'+1)) }
 
 func (t Tree) withPrefix(prefix string) Tree {
 	rest := t.from(prefix)

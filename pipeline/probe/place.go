@@ -27,7 +27,8 @@ type place struct {
 // A finding is a detector with the file that marks a place.
 type finding struct {
 	*compiler.Detector
-	marker string
+	marker  string
+	members []string // its workspace's globs, once evaluated
 }
 
 // A candidate is one proposal, with its evidence and its standing.

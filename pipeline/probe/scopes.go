@@ -24,22 +24,36 @@ type layout struct {
 
 func (s *survey) layOut(choices Choices) (*layout, error) {
 	places := s.places()
-	if err := s.prefetch(places); err != nil {
+	l := &layout{survey: s, root: places[0], seen: places[:1:1]}
+	if err := s.prefetch(l.seen, s.rules.CI.Files...); err != nil {
 		return nil, err
 	}
 	s.readCI()
-	l := &layout{survey: s, root: places[0], seen: places[:1:1]}
 	l.root.fire()
 	l.root.choose(choices, nil)
 	if l.root.stopper != nil {
 		l.stopped = append(l.stopped, l.root)
 	}
-	for _, p := range places[1:] {
+	nested := slices.DeleteFunc(places[1:], l.needsNoLook)
+	if err := s.prefetch(nested); err != nil {
+		return nil, err
+	}
+	for _, p := range nested {
 		if p.fire(); len(p.fired) > 0 || len(s.ci.lines[p.dir]) > 0 {
 			l.fit(p)
 		}
 	}
 	return l, nil
+}
+
+// needsNoLook reports, from file names alone, that a place is empty of evidence or that the
+// root installs and tests all of it. A workspace can have hundreds of such members.
+func (l *layout) needsNoLook(p *place) bool {
+	if len(p.marked) == 0 {
+		return len(l.ci.lines[p.dir]) == 0
+	}
+	assumed := &place{survey: l.survey, dir: p.dir, fired: p.marked}
+	return l.root.test != nil && l.root.hasMembers(assumed) && !slices.ContainsFunc(assumed.families(), func(family string) bool { return !l.root.runs(family) })
 }
 
 func inside(dir, parent string) bool {
@@ -124,7 +138,22 @@ func worksIn(step *model.Invocation, dir string) bool {
 
 func (p *place) hasMember(below *place, family string) bool {
 	return slices.ContainsFunc(p.fired, func(found *finding) bool {
-		return found.Family == family && follow.Member(p.evaluator(p.dir).Words(found.Workspace), relative(below.dir, p.dir))
+		if found.Family == family && found.members == nil {
+			found.members = append([]string{}, p.evaluator(p.dir).Words(found.Workspace)...)
+		}
+		return found.Family == family && follow.Member(found.members, relative(below.dir, p.dir))
+	})
+}
+
+// hasMembers reports whether p's setup installs every project in a directory below, as a workspace's member.
+func (p *place) hasMembers(below *place) bool {
+	families := below.families()
+	if p.setup == nil || len(families) == 0 || slices.ContainsFunc(below.fired, below.locked) {
+		return false
+	}
+	return !slices.ContainsFunc(families, func(family string) bool {
+		installs := func(c *candidate) bool { return c.Tier == compiler.TierRunner || c.Family == family }
+		return !slices.ContainsFunc(p.setup.parts, installs) || !p.hasMember(below, family)
 	})
 }
 
@@ -134,14 +163,7 @@ func (p *place) prepares(below *place) bool {
 		return false
 	}
 	own := p.setup.parts[0]
-	if own.Tier == compiler.TierRunner && slices.ContainsFunc(own.Steps, func(step *model.Invocation) bool { return worksIn(step, below.dir) }) {
-		return true
-	}
-	families := below.families()
-	return len(families) > 0 && !slices.ContainsFunc(below.fired, below.locked) && !slices.ContainsFunc(families, func(family string) bool {
-		installed := own.Tier == compiler.TierRunner || slices.ContainsFunc(p.setup.parts, func(c *candidate) bool { return c.Family == family })
-		return !installed || !p.hasMember(below, family)
-	})
+	return p.hasMembers(below) || own.Tier == compiler.TierRunner && slices.ContainsFunc(own.Steps, func(step *model.Invocation) bool { return worksIn(step, below.dir) })
 }
 
 // absorb adds the setup of a directory whose tests p's command runs.

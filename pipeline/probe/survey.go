@@ -150,14 +150,14 @@ func (m markerIndex) add(marked []int, name string) []int {
 
 // prefetch parses, on all cores, the CI files and what the marked detectors' read plans name.
 // Text needs no parsing, and a condition often settles before it gets to a large lockfile.
-func (s *survey) prefetch(places []*place) error {
+func (s *survey) prefetch(places []*place, ciFiles ...string) error {
 	var readings []store.Reading
 	want := func(dir string, read compiler.Read) {
 		for entry := range s.files.Glob(dir, read.Glob) {
 			readings = append(readings, store.Reading{Path: entry.Path, Format: read.Format})
 		}
 	}
-	for _, glob := range s.rules.CI.Files {
+	for _, glob := range ciFiles {
 		want(".", compiler.Read{Glob: glob, Format: extract.YAML})
 	}
 	plans := map[*compiler.Detector][]compiler.Read{}

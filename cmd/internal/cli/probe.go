@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,10 @@ import (
 	"github.com/assay-gate/assay/pipeline/probe"
 )
 
-const exitProbeFailed = 1
+const (
+	exitProbeFailed = 1
+	probeHeap       = 256 << 20
+)
 
 func probeCommands() []*cobra.Command {
 	return []*cobra.Command{probeCommand(), connectCommand(), reposCommand(), rulesCommand()}
@@ -56,6 +60,9 @@ func probeCommand() *cobra.Command {
 Nothing from the repository is run, and nothing is saved.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: failingWithOne(func(command *cobra.Command, args []string) error {
+			// A probe is over in milliseconds, so collecting garbage pays only if the heap gets large.
+			debug.SetGCPercent(-1)
+			debug.SetMemoryLimit(probeHeap)
 			request, err := probeRequest(command.Context(), args)
 			if err != nil {
 				return err
