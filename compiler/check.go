@@ -18,11 +18,16 @@ import (
 // Check compiles every rule, and returns every mistake that it finds.
 func (r *Rules) Check() error {
 	c := &check{Rules: r}
+	c.ci(r.CI)
+	c.ranking()
+	c.regexes(r.Traits)
+	for _, tool := range r.Tools {
+		for _, use := range append([]Use{tool.Use}, tool.Uses...) {
+			c.use(use)
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(r.Define)) {
 		c.definition(name)
-	}
-	for _, detector := range r.Detectors {
-		c.detector(detector)
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Families)) {
 		c.expr(r.Families[name].Untested, cel.BoolType, "")
@@ -31,14 +36,9 @@ func (r *Rules) Check() error {
 	for _, name := range slices.Sorted(maps.Keys(r.TaskFiles)) {
 		c.taskFile(r.TaskFiles[name])
 	}
-	for _, tool := range r.Tools {
-		for _, use := range append([]Use{tool.Use}, tool.Uses...) {
-			c.use(use)
-		}
+	for _, detector := range r.Detectors {
+		c.detector(detector)
 	}
-	c.regexes(r.Traits)
-	c.ranking()
-	c.ci(r.CI)
 	return errors.Join(c.mistakes...)
 }
 
@@ -77,9 +77,14 @@ func (c *check) expr(expr Expr, want *types.Type, subject string) {
 			c.report(expr.At.Errorf("there is no %s here; use dir, ci and the functions", other))
 		}
 	}
-	if !want.IsAssignableType(compiled.result) && !compiled.result.IsAssignableType(want) {
+	if !fits(compiled.result, want) {
 		c.report(expr.At.Errorf("this gives %s, but %s is needed here", compiled.result, want))
 	}
+}
+
+// fits takes a type that is known only at run time to fit any.
+func fits(got, want *types.Type) bool {
+	return want.IsAssignableType(got) || got.IsAssignableType(want)
 }
 
 func (c *check) detector(d *Detector) {
@@ -138,8 +143,9 @@ func (c *check) template(template Template, given string) {
 		case !defined:
 			c.report(at.Errorf("unknown name %q; %s", name, yamlfile.Suggest(name, slices.Collect(maps.Keys(c.Define)))))
 		default:
-			if compiled, err := c.program(definition); err == nil && compiled.result != cel.StringType {
-				c.expr(definition, cel.ListType(cel.StringType), "")
+			compiled, err := c.program(definition) // its own mistakes are reported where it is defined
+			if err == nil && !fits(compiled.result, cel.StringType) && !fits(compiled.result, cel.ListType(cel.StringType)) {
+				c.report(at.Errorf("%s gives %s, but a command takes text or a list of it", name, compiled.result))
 			}
 		}
 	}

@@ -50,8 +50,9 @@ var shippedRules = sync.OnceValues(func() (*Rules, error) { return build(nil) })
 
 // Warm starts on the work that every probe needs, so that it overlaps with waiting for git.
 var Warm = sync.OnceFunc(func() {
+	go func() { _, _ = baseEnvironment() }()
 	go func() {
-		if r, err := shippedRules(); err == nil { // Load reports the error
+		if r, err := shippedRules(); err == nil { // Load reports the errors
 			c := &check{Rules: r}
 			c.ci(r.CI)
 			c.ranking()
@@ -107,7 +108,11 @@ func (r *Rules) apply(file RuleFile) error {
 		r.Depth = depth
 	}
 	r.IgnoreDirs = append(r.IgnoreDirs, file.IgnoreDirs...)
-	maps.Copy(r.Define, file.Define)
+	for name, definition := range file.Define {
+		if r.Define[name] = definition; definition.Value == "" {
+			return file.At.Errorf("the definition %s has no value; give it a CEL expression", name)
+		}
+	}
 	maps.Copy(r.Families, file.Families)
 	maps.Copy(r.TaskFiles, file.TaskFiles)
 	maps.Copy(r.Traits, file.Traits)
@@ -120,6 +125,9 @@ func (r *Rules) apply(file RuleFile) error {
 	for _, tool := range file.Tools {
 		if tool == nil {
 			continue
+		}
+		if len(tool.Names) == 0 {
+			return tool.At.Errorf("a tool needs a name; list its program under names")
 		}
 		r.Tools = append(r.Tools, tool)
 		for _, name := range tool.Names {

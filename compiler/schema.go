@@ -12,6 +12,7 @@ type (
 
 // A RuleFile is one layer of rules. The `doc` tags feed the JSON Schema and the reference.
 type RuleFile struct {
+	At         yamlfile.Position
 	MaxDepth   *yamlfile.String  `yaml:"max_depth" doc:"How many levels below the root can hold a scope, from 0 to 4."`
 	IgnoreDirs []string          `yaml:"ignore_dirs" doc:"Names or globs of directories that hold no project, in any case. Adds to the shipped names."`
 	Disable    []yamlfile.String `yaml:"disable" doc:"Ids of detectors to turn off."`

@@ -4,6 +4,7 @@ import "github.com/assay-gate/assay/compiler/yamlfile"
 
 // A Tool says what a program does with its arguments.
 type Tool struct {
+	At        yamlfile.Position
 	Names     []string `yaml:"names,required" doc:"The program's file names, the usual one first. A version at the end is ignored."`
 	Family    string   `yaml:"family" doc:"The toolchain family that it belongs to."`
 	Project   bool     `yaml:"project" doc:"It comes from the project's environment, so a call without a launcher is bare."`

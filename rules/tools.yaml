@@ -26,7 +26,7 @@ tools:
   - {names: [cp, mv, ln, mkdir, touch, chmod, install, tar, unzip], role: build, traits: {outside: '(^| )(~|/usr/|/etc/|/opt/)\S*$'}}
   - {names: [rm, rmdir, tee], role: quiet, traits: {outside: '(^| )(~|/usr/|/etc/|/opt/)'}}
   - names: [echo, printf, "true", "false", ":", exit, return, set, unset, shift, trap, wait, sleep, shopt, ulimit, umask, read, which, type, hash,
-      cat, ls, pwd, date, grep, egrep, sed, awk, head, tail, sort, uniq, wc, tr, cut, tput, uname, kill, open, rimraf, del-cli, clear, codecov, coveralls]
+      cat, ls, pwd, date, grep, egrep, sed, head, tail, sort, uniq, wc, tr, cut, tput, uname, kill, open, rimraf, del-cli, clear, codecov, coveralls]
     role: quiet
   - names: [golangci-lint, golint, staticcheck, gofmt, goimports, gofumpt, revive, govulncheck, gosec, errcheck, ineffassign, misspell,
       ruff, flake8, black, isort, pylint, mypy, pyright, ty, pyflakes, pycodestyle, pydocstyle, bandit, codespell, twine, check-manifest,
@@ -248,7 +248,7 @@ tools:
   - names: [lerna]
     filter: [--scope]
     valued: [--concurrency, --ignore]
-    uses: [{verbs: [run], role: task, reader: npm, fans: true, traits: {affected: --since}}, {verbs: [bootstrap], role: install}]
+    uses: [{verbs: [run], role: task, reader: npm, takes: tasks, fans: true, traits: {affected: --since}}, {verbs: [bootstrap], role: install}]
   - names: [c8, nyc]
     valued: [-r, --reporter, -x, --exclude, -n, --include, -o, --reports-dir, --report-dir, --temp-directory, -i, --require, -c, --config, --src,
       --lines, --branches, --functions, --statements, -e, --extension]

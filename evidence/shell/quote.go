@@ -67,7 +67,7 @@ func In(dir, text string) string {
 	switch {
 	case dir == ".":
 		return text
-	case strings.HasPrefix(dir, "-"):
+	case strings.HasPrefix(dir, "-") || strings.HasPrefix(dir, "~"):
 		dir = "./" + dir
 	}
 	return "cd " + Quote(dir) + " && " + text

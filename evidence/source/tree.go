@@ -3,6 +3,7 @@ package source
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/assay-gate/assay/evidence/model"
@@ -47,6 +48,9 @@ func (l *listing) Write(chunk []byte) (int, error) {
 		if !ok || len(header) < len(model.ModeFile) {
 			l.err = fmt.Errorf("git ls-tree printed %q, which is not a tree entry", record)
 			break
+		}
+		if len(l.entries) == cap(l.entries) {
+			l.entries = slices.Grow(l.entries, 3*len(l.entries)) // append alone would copy a long list many times
 		}
 		l.pending, l.entries = rest, append(l.entries, model.Entry{
 			Path: path,

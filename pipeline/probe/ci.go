@@ -219,13 +219,14 @@ func (r ciReader) record(line *ciLine, call shell.Call, onlyPrepares bool) {
 	if line.Dir != call.Dir { // the line moves by an option, as in npm --prefix web test
 		line.command = shell.Join(slices.Concat(line.Launcher, line.Argv))
 	}
-	for _, rule := range r.rules.CI.Lines {
-		if r.evaluator(".").HoldsFor(rule.When, line.Invocation) {
-			line.kind = strings.TrimSuffix(rule.Is.Value, "dropped")
-			break
-		}
+	rules := r.rules.CI.Lines
+	if i := slices.IndexFunc(rules, func(rule compiler.LineRule) bool { return r.evaluator(".").HoldsFor(rule.When, line.Invocation) }); i >= 0 {
+		line.kind = rules[i].Is.Value
 	}
-	if onlyPrepares && line.kind == kindTest {
+	switch {
+	case line.kind == "dropped":
+		line.kind = ""
+	case onlyPrepares && line.kind == kindTest, r.tier == compiler.TierContainer && line.kind == "":
 		line.kind = kindSetup
 	}
 	r.ci.lines[line.Dir] = append(r.ci.lines[line.Dir], line)
