@@ -81,7 +81,10 @@ func (w *worker) stage(ctx context.Context, s *Session, next *scene) error {
 	for _, step := range s.Suite.Build {
 		env := slices.Concat(s.Env, step.Env)
 		if equipper, ok := s.Runner.(adapter.Equipper); ok {
-			env = equipper.Equip(w.copy, next.edit, step.Dir, env)
+			env = equipper.Equip(w.copy, step.Dir, env)
+		}
+		if forgiver, ok := s.Runner.(adapter.Forgiver); ok && next.edit.File != "" {
+			env = forgiver.Forgive(w.copy, env)
 		}
 		ended, err := w.copy.Run(ctx, process.Spec{Argv: step.Argv, Dir: step.Dir, Env: env, Limits: controlLimits})
 		if err != nil {

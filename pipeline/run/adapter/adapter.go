@@ -80,11 +80,16 @@ type Program interface {
 	Run(ctx context.Context, request Request) (Report, error)
 }
 
-// An Equipper is a Runner whose toolchain the suite's build steps use too.
+// An Equipper is a Runner whose installed programs are found in the furnished copy.
 type Equipper interface {
-	// Equip returns env for a build step in dir: with the furnished copy's programs
-	// on PATH, and whatever makes the step treat the edit as Build does.
-	Equip(c *workspace.Copy, edit Edit, dir string, env []string) []string
+	// Equip returns env with those programs on PATH, for a build step in dir.
+	Equip(c *workspace.Copy, dir string, env []string) []string
+}
+
+// A Forgiver is a Runner whose toolchain can take warnings for errors.
+type Forgiver interface {
+	// Forgive returns env for a build step on an edited copy, which no warning may fail.
+	Forgive(c *workspace.Copy, env []string) []string
 }
 
 // A Surveyor is a Runner whose toolchain can say which files it builds.

@@ -107,7 +107,7 @@ func (r *runner) compile(ctx context.Context, c *workspace.Copy, edit adapter.Ed
 	defer stop()
 	var log buildLog
 	spec := process.Spec{
-		Argv: r.testCommand("--no-run", "--message-format=json"), Dir: r.Suite.Dir, Env: r.environment(c, edit),
+		Argv: r.testCommand("--no-run", "--message-format=json"), Dir: r.Suite.Dir, Env: r.environment(c, edit, r.Env),
 		Stdout: &process.Lines{Each: log.read},
 	}
 	if r.docOnly { // cargo refuses --no-run here

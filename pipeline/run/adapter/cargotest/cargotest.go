@@ -150,19 +150,23 @@ func (r *runner) checkoutIn(c *workspace.Copy) *checkout {
 }
 
 // Equip outranks the environment and every configuration file.
-func (r *runner) Equip(c *workspace.Copy, edit adapter.Edit, _ string, env []string) []string {
-	env = append(process.Unset(env, "RUST_TEST_NOCAPTURE"),
+func (r *runner) Equip(c *workspace.Copy, _ string, env []string) []string {
+	return append(process.Unset(env, "RUST_TEST_NOCAPTURE"),
 		"CARGO_TARGET_DIR="+targetFolder(c), "CARGO_BUILD_BUILD_DIR="+targetFolder(c),
 		"RUSTC_WRAPPER="+filepath.Join(standInFolder(c), rustcStandIn),
 		"CARGO_TERM_COLOR=never", "CARGO_TERM_QUIET=false", "CARGO_TERM_VERBOSE=false")
-	if edit.File != "" {
-		env = append(env, lenientBelow+"="+c.Root, "CARGO_BUILD_WARNINGS=warn")
-	}
-	return env
 }
 
-func (r *runner) environment(c *workspace.Copy, edit adapter.Edit) []string {
-	return r.Equip(c, edit, r.Suite.Dir, r.Env)
+func (r *runner) Forgive(c *workspace.Copy, env []string) []string {
+	return slices.Concat(env, []string{lenientBelow + "=" + c.Root, "CARGO_BUILD_WARNINGS=warn"})
+}
+
+// environment is for tests as well as builds, since a test may run cargo itself.
+func (r *runner) environment(c *workspace.Copy, edit adapter.Edit, env []string) []string {
+	if edit.File != "" {
+		env = r.Forgive(c, env)
+	}
+	return r.Equip(c, r.Suite.Dir, env)
 }
 
 func targetFolder(c *workspace.Copy) string { return filepath.Join(c.Keep, "cargo", "target") }

@@ -40,7 +40,7 @@ func (r *runner) record(ctx context.Context, c *workspace.Copy, edit adapter.Edi
 	runnerVariable := "CARGO_TARGET_" + strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(triple)) + "_RUNNER"
 	ended, err := c.Run(ctx, process.Spec{
 		Argv: slices.Concat(r.testCommand("--"), r.harness), Dir: r.Suite.Dir,
-		Env: append(r.environment(c, edit), search, recordsIn+"="+folder, ownRustdoc+"="+process.Getenv(r.Env, "RUSTDOC"),
+		Env: append(r.environment(c, edit, r.Env), search, recordsIn+"="+folder, ownRustdoc+"="+process.Getenv(r.Env, "RUSTDOC"),
 			runnerVariable+"="+runnerStandIn+" "+strings.Join(ownRunner, " "), "RUSTDOC="+filepath.Join(standInFolder(c), rustdocStandIn)),
 	})
 	if err != nil {
@@ -103,7 +103,7 @@ func (r *runner) platform(ctx context.Context, c *workspace.Copy, edit adapter.E
 			argv, _ = shell.Split(string(found[1]))
 		}
 	}}
-	_, err = c.Run(ctx, process.Spec{Argv: r.testCommand("--no-run", "--verbose"), Dir: r.Suite.Dir, Env: r.environment(c, edit), Watch: watch})
+	_, err = c.Run(ctx, process.Spec{Argv: r.testCommand("--no-run", "--verbose"), Dir: r.Suite.Dir, Env: r.environment(c, edit, r.Env), Watch: watch})
 	binary := slices.IndexFunc(argv, func(arg string) bool { return strings.HasPrefix(arg, targetFolder(c)) })
 	return triple, argv[:max(binary, 0)], err
 }

@@ -27,7 +27,7 @@ type nextestProgram struct {
 func (r *runner) nextestProgram(ctx context.Context, c *workspace.Copy, edit adapter.Edit) (adapter.Program, error) {
 	var list bytes.Buffer
 	argv := slices.Concat(r.cargo, []string{"nextest", "list", "--list-type=binaries-only", "--message-format=json"}, r.listing)
-	ended, err := c.Run(ctx, process.Spec{Argv: argv, Dir: r.Suite.Dir, Env: r.environment(c, edit), Stdout: &list})
+	ended, err := c.Run(ctx, process.Spec{Argv: argv, Dir: r.Suite.Dir, Env: r.environment(c, edit, r.Env), Stdout: &list})
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (p *nextestProgram) Run(ctx context.Context, request adapter.Request) (repo
 			"nextest", "run", "--binaries-metadata", p.binaries, "--message-format=libtest-json", "--retries=0", "--no-tests=pass", failFast,
 			"-E", filterset(p.filtersets, request),
 		}, p.manifest, p.harness),
-		Dir: p.Suite.Dir, Env: append(p.environment(p.copy, p.edit), "NEXTEST_EXPERIMENTAL_LIBTEST_JSON=1"),
+		Dir: p.Suite.Dir, Env: append(p.environment(p.copy, p.edit, p.Env), "NEXTEST_EXPERIMENTAL_LIBTEST_JSON=1"),
 		Limits: request.Limits(""), Stdout: &process.Lines{Each: log.read},
 	})
 	report.Add("", ended, log.results, adapter.Test{Unit: log.unit})

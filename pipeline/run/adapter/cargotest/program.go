@@ -31,7 +31,7 @@ func (p *program) Run(ctx context.Context, request adapter.Request) (adapter.Rep
 		}
 		var log testLog
 		ended, err := p.copy.Run(ctx, process.Spec{
-			Argv: slices.Concat(l.Argv, args), Dir: l.Dir, Env: p.Equip(p.copy, p.edit, l.Dir, l.Env),
+			Argv: slices.Concat(l.Argv, args), Dir: l.Dir, Env: p.environment(p.copy, p.edit, l.Env),
 			Limits: request.Limits(l.unit), Watch: &process.Lines{Each: log.read},
 		})
 		if err != nil {

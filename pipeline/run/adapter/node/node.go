@@ -120,7 +120,7 @@ func (r *runner) Furnish(_ context.Context, c *workspace.Copy) error {
 
 func shimPath(c *workspace.Copy, name string) string { return filepath.Join(c.Scratch, "shims", name) }
 
-func (r *runner) Equip(c *workspace.Copy, _ adapter.Edit, dir string, env []string) []string {
+func (r *runner) Equip(c *workspace.Copy, dir string, env []string) []string {
 	return modules.WithBins(env, c.Root, dir)
 }
 
@@ -137,5 +137,5 @@ func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit
 // scriptEnv is what a package manager gives the suite's script.
 func (r *runner) scriptEnv(c *workspace.Copy) []string {
 	own := modules.Owner(c.Root, r.suite.Dir)
-	return slices.Concat(r.Equip(c, adapter.Edit{}, r.suite.Dir, r.env), own.Variables())
+	return slices.Concat(r.Equip(c, r.suite.Dir, r.env), own.Variables())
 }
