@@ -8,7 +8,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -105,6 +107,13 @@ func (c *Copy) Release() error {
 
 // Path returns where a path from the repo's root lies in the copy.
 func (c *Copy) Path(path string) string { return filepath.Join(c.Root, path) }
+
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
+
+// Plain takes the colours and the copy's path out of what a program said in it.
+func (c *Copy) Plain(output string) string {
+	return strings.NewReplacer("file://"+c.Root+"/", "", c.Root+"/", "").Replace(colour.ReplaceAllString(output, ""))
+}
 
 // Confine keeps later runs' writes to this copy and the shared folders, and out
 // of the protected ones, where the system can. It reports whether it can.
