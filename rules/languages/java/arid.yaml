@@ -29,6 +29,13 @@ arid:
       - {code: "assert n > 0;", spares: ["assert n > 0;"]}
       - {code: "throw new Closed();"}
 
+  - id: no-instances
+    query: |
+      (constructor_declaration (modifiers "private") parameters: (_) @none body: (_ . (throw_statement) @arid .) (#eq? @none "()"))
+    examples:
+      - {file: "class A { private A() { throw new No(); } }", spares: ["throw new No();"]}
+      - {file: "class A { A() { throw new No(); } }"}
+
   - id: bookkeeping-field
     query: |
       (field_declaration (variable_declarator name: (_) @name) (#eq? @name "serialVersionUID")) @arid

@@ -26,6 +26,7 @@ outline:
     (interface_declaration name: (_) @name body: (_) @body) @scope
     (enum_declaration name: (_) @name body: (_) @body) @scope
     (record_declaration name: (_) @name body: (_) @body) @scope
+    (enum_constant name: (_) @name body: (_) @body) @scope
   - |
     [(expression_statement) (local_variable_declaration) (return_statement) (throw_statement) (yield_statement)
      (assert_statement) (explicit_constructor_invocation) (field_declaration) (constant_declaration) (enum_constant)] @statement
@@ -39,10 +40,10 @@ outline:
     (method_declaration !body) @inert
     ([(marker_annotation name: (_) @which) (annotation name: (_) @which)] @inert
       (#match? @which "^(Override|Deprecated|SafeVarargs|FunctionalInterface|VisibleForTesting|CanIgnoreReturnValue|CheckReturnValue|Suppress\\w*Warnings)$"))
-  # A framework may act on a field's modifiers, or on an enum's order.
+  # A framework may act on a field's modifiers, or on an enum's order. A constructor cannot do without its first call.
   - |
     (field_declaration declarator: (variable_declarator !value) .) @frame
-    (enum_constant !arguments !body) @frame
+    [(enum_constant !body) (explicit_constructor_invocation)] @frame
     (static_initializer "static" @frame)
   - |
     (enum_constant arguments: (_) @sparse)

@@ -191,11 +191,40 @@ operators:
         parameters: (_ (formal_parameter type: (_) @type name: (_) @parameter))
         body: (_ (expression_statement (assignment_expression left: (_) @target operator: "=" right: (identifier) @site)))
         (#eq? @parameter @site))
+      (constructor_declaration
+        parameters: (_ (formal_parameter type: (_) @type name: (_) @parameter))
+        body: (_ (expression_statement (assignment_expression left: (_) @target operator: "="
+          right: (method_invocation name: (_) @callee arguments: (_ . (identifier) @checked)) @site)))
+        (#eq? @parameter @checked) (#any-of? @callee "requireNonNull" "checkNotNull" "copyOf"))
     with: "{type|zero}"
     hint: *set
     examples:
       - {file: "class A { A(int a, B b) { this.b = b; } }", becomes: ["class A { A(int a, B b) { this.b = null; } }"]}
+      - {file: "class A { A(B b) { this.b = requireNonNull(b); } }", becomes: ["class A { A(B b) { this.b = null; } }"]}
       - {file: "class A { A(int a) { this.b = c; } }"}
+
+  - id: dropped-assignment
+    query: |
+      (constructor_body (expression_statement
+        (assignment_expression left: (_) @target operator: "=" right: [(object_creation_expression) (array_creation_expression)] @site)))
+    with: "null"
+    hint: *set
+    examples:
+      - {file: "class A { A() { b = new B(); } }", becomes: ["class A { A() { b = null; } }"]}
+      - {code: "b = new B();"}
+
+  - id: dropped-assignment
+    # A value with a literal in it gets that literal's mistake.
+    query: |
+      (field_declaration type: (_) @type declarator: (_ name: (_) @target
+        value: [(method_invocation) (object_creation_expression) (field_access) (identifier)] @site))
+    unless: {site: '["''{]|\b[0-9]|\b(true|false)\b|(\bempty\w*|\bof)\(\)$'}
+    with: "{type|zero}"
+    hint: *set
+    examples:
+      - {file: "class A { static final B b = make(); }", becomes: ["class A { static final B b = null; }"]}
+      - {file: "class A { static final B b = make(3); }"}
+      - {file: "class A { List<B> all = new ArrayList<>(); }", becomes: ["class A { List<B> all = java.util.Collections.emptyList(); }"]}
 
   - id: dropped-return
     # Where the jump is all that its branch does, `never` makes the same mistake.
