@@ -22,7 +22,7 @@ if ! cmp -s testdata/java/pom.xml "$tools/filled-from.xml"; then
   echo 'public class EmptyTest {}' >"$scratch/src/test/java/EmptyTest.java"
   echo '<project><modelVersion>4.0.0</modelVersion><artifactId>empty</artifactId>
     <parent><groupId>fixture</groupId><artifactId>parent</artifactId><version>1</version></parent></project>' >"$scratch/pom.xml"
-  maven -f "$scratch/pom.xml" -Pjunit4 package
+  maven -f "$scratch/pom.xml" -Pjunit4 package failsafe:integration-test
   maven -f "$scratch/pom.xml" -Pjunit5,strict test
   cp testdata/java/pom.xml "$tools/filled-from.xml"
 fi

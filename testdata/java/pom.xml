@@ -16,6 +16,7 @@
         <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.1</version></plugin>
         <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.13.0</version></plugin>
         <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.2.5</version></plugin>
+        <plugin><artifactId>maven-failsafe-plugin</artifactId><version>3.2.5</version></plugin>
         <plugin><artifactId>maven-jar-plugin</artifactId><version>3.4.1</version></plugin>
         <plugin><artifactId>maven-install-plugin</artifactId><version>3.1.2</version></plugin>
       </plugins>

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 	"github.com/assay-gate/assay/pipeline/run/process"
@@ -73,21 +74,35 @@ func removeProducts(c *workspace.Copy, l *layout, stale []string, builtBefore bo
 }
 
 func (r *runner) compile(ctx context.Context, c *workspace.Copy, orders records, edit adapter.Edit) (records, error) {
+	var limits process.Limits
 	if edit.File != "" {
+		limits.Wall = r.patience()
 		orders.add("mode", "lenient")
 		orders.add("strict", r.known.StrictOptions)
 		orders.addEach("aside", patterns(r.Judges))
 	}
-	ledger, ended, err := r.start(ctx, c, orders, edit, process.Limits{})
+	ledger, ended, err := r.start(ctx, c, orders, edit, limits)
 	switch {
 	case err != nil:
 		return nil, err
+	case ended.Exceeded == process.WallTime:
+		return nil, &adapter.BuildError{Output: "The build did not end."}
 	case !ledger.ended():
 		return nil, r.problem(fmt.Sprintf("%s did not start, or did not come to its end: %s", r.name, process.LastLines(ended.Output)))
 	case !ended.OK():
 		return nil, &adapter.BuildError{Output: ended.Output}
 	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.slowestBuild = max(r.slowestBuild, ended.Usage.Wall)
 	return ledger, nil
+}
+
+// patience bounds a mutant's build, which runs the mutant if that is in an annotation processor or a plugin.
+func (r *runner) patience() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return 2*time.Minute + 10*r.slowestBuild
 }
 
 // Survey answers from the control's build.

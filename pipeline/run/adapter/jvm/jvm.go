@@ -11,9 +11,11 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
@@ -45,8 +47,9 @@ type runner struct {
 	mu      sync.Mutex
 	layouts map[string]*layout // by commit
 	// stale holds, for a copy that has been built whole, the parts whose products are not its commit's.
-	stale map[*workspace.Copy][]string
-	steps map[testClass][]string // that have run each class
+	stale        map[*workspace.Copy][]string
+	slowestBuild time.Duration
+	steps        map[testClass][]string // that have run each class
 }
 
 // newRunner finds the tool and the JVM without starting either: a wrapper script may write to the folder that it is in.
@@ -152,6 +155,9 @@ func scratch(c *workspace.Copy, names ...string) string {
 	return filepath.Join(c.Scratch, "jvm", filepath.Join(names...))
 }
 
+// jvmGreeting is what each JVM prints about the options in its environment.
+var jvmGreeting = regexp.MustCompile(`(?m)^Picked up JAVA_TOOL_OPTIONS: .*\n`)
+
 // start runs the tool under these orders, and returns what the shim recorded.
 func (r *runner) start(ctx context.Context, c *workspace.Copy, orders records, edit adapter.Edit, limits process.Limits) (records, process.Result, error) {
 	channel := scratch(c, "channel")
@@ -172,6 +178,7 @@ func (r *runner) start(ctx context.Context, c *workspace.Copy, orders records, e
 	if err != nil {
 		return nil, ended, err
 	}
+	ended.Output = c.Plain(jvmGreeting.ReplaceAllString(ended.Output, ""))
 	ledger, err := readLedger(channel)
 	if message, missing := ledger.causeAmong(r.Missing); missing {
 		err = r.problem(fmt.Sprintf("%s cannot get what the tests need: %s", r.name, message))

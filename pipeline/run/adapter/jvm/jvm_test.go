@@ -10,6 +10,7 @@ import (
 
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 	"github.com/assay-gate/assay/pipeline/run/process"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
 )
 
 // reactor has app on lib, and tool by itself. The root builds into its own folder.
@@ -23,7 +24,10 @@ var reactor = records{
 
 func programFor(edit adapter.Edit) *program {
 	l := layoutOf(reactor, "/copy")
-	return &program{runner: &runner{steps: map[testClass][]string{}}, layout: l, edit: edit, affected: l.affectedBy(edit.File)}
+	return &program{
+		runner: &runner{steps: map[testClass][]string{}}, copy: &workspace.Copy{Root: "/copy"},
+		layout: l, edit: edit, affected: l.affectedBy(edit.File),
+	}
 }
 
 func text(r records) string {

@@ -20,6 +20,7 @@ import (
 //	part PART          this part is chosen
 //	narrow PART        run only the classes that are named for its steps
 //	class STEP PATH    one such class, as a path without its suffix
+//	done STEP          an earlier process has run these tests
 //	aside PATTERN      steps with such a name do not run
 //	strict PATTERN     what the compiler's strict options are
 //	jvm-options TEXT   what was added for the tool's own JVM
@@ -34,6 +35,7 @@ import (
 //	compiles PART FILE         main code only
 //	test-source PART FILE
 //	tests PART STEP FOLDER     where a step leaves its JUnit XML
+//	started STEP               Maven only, which leaves a module at its first failure
 //	tests-failed PART MESSAGE  its reports should say which
 //	failed PART MESSAGE
 //	cause MESSAGE CLASS...     an exception, with its superclasses

@@ -42,20 +42,36 @@ func (p *program) run(ctx context.Context, request adapter.Request, byClass bool
 	orders.add("mode", "test")
 	orders.addEach("aside", patterns(p.Judges))
 	// Tests cannot be skipped, so one that is set aside must not end the run.
-	if !request.StopEarly || len(request.Skip) > 0 {
+	carryOn := !request.StopEarly || len(request.Skip) > 0
+	if carryOn {
 		orders.add("mode", "carry-on")
 	}
-	ledger, ended, err := p.start(ctx, p.copy, orders, p.edit, request.Limits(""))
-	if err != nil {
-		return report, err
+	for {
+		ledger, ended, err := p.start(ctx, p.copy, orders, p.edit, request.Limits(""))
+		if err != nil {
+			return report, err
+		}
+		// A test in the tool's own JVM can end it with any exit code.
+		if !ledger.ended() && ended.OK() {
+			ended.ExitCode = 1
+		}
+		found, err := p.collect(ledger, ended)
+		report.Add("", ended, found, adapter.Test{})
+		started, leftOut := progress(ledger)
+		if err != nil || !carryOn || !leftOut || report.Exceeded != "" {
+			return report, err
+		}
+		orders.addEach("done", started)
 	}
-	// A test in the tool's own JVM can end it with any exit code.
-	if !ledger.ended() && ended.OK() {
-		ended.ExitCode = 1
+}
+
+// progress returns the steps that were started, and whether failing tests kept another from starting.
+func progress(ledger records) (started []string, leftOut bool) {
+	for _, fields := range ledger.of("started", 1) {
+		started = append(started, fields[0])
 	}
-	found, err := p.collect(ledger, ended)
-	report.Add("", ended, found, adapter.Test{})
-	return report, err
+	waiting := slices.ContainsFunc(ledger.of("tests", 3), func(fields []string) bool { return !slices.Contains(started, fields[1]) })
+	return started, waiting && len(ledger.of("tests-failed", 2)) > 0
 }
 
 // choose returns the orders that select these tests, or all that the edit can affect.
@@ -111,7 +127,7 @@ func (p *program) collect(ledger records, ended process.Result) (all []adapter.R
 	unexplained := slices.DeleteFunc(ledger.of("tests-failed", 2), func(fields []string) bool { return failing[fields[0]] })
 	for _, fields := range slices.Concat(unexplained, ledger.of("failed", 2)) {
 		if ended.Exceeded == "" {
-			all = append(all, adapter.Result{Test: adapter.Test{Unit: p.layout.folders[fields[0]]}, Status: adapter.Failed, Output: fields[1]})
+			all = append(all, adapter.Result{Test: adapter.Test{Unit: p.layout.folders[fields[0]]}, Status: adapter.Failed, Output: p.copy.Plain(fields[1])})
 		}
 	}
 	return all, nil

@@ -32,7 +32,9 @@ final class Memory {
     }
     for (Artifact attached : project.getAttachedArtifacts()) {
       String name = attached.getArtifactHandler().getExtension() + ":" + Objects.toString(attached.getClassifier(), "");
-      kept.setProperty("attached:" + name, attached.getFile().getPath());
+      if (attached.getFile() != null) {
+        kept.setProperty("attached:" + name, attached.getFile().getPath());
+      }
     }
     try (OutputStream out = Files.newOutputStream(fileOf(project))) {
       kept.store(out, null);

@@ -83,7 +83,8 @@ public final class Planner implements ProjectExecutionListener {
   }
 
   private boolean isDue(Step step, String phase) {
-    if (LATE_PHASES.contains(phase) || Channel.orders("aside").stream().anyMatch(step.name::matches)) {
+    boolean aside = Channel.orders("aside").stream().anyMatch(step.name::matches);
+    if (aside || LATE_PHASES.contains(phase) || Channel.orders("done").contains(step.id)) {
       return false;
     }
     return phase.equals(SHARED_PHASE) && !step.runsTests() || testing == (step.runsTests() || TEST_PHASES.contains(phase));

@@ -8,12 +8,14 @@ import org.codehaus.plexus.util.xml.Xpp3Dom;
 /** One goal in a module's plan. Its configuration is edited, since a POM's own beats any property. */
 final class Step {
   final String name;
+  final String id;
   private final String part;
   private final MojoExecution execution;
 
   Step(MavenProject project, MojoExecution execution) {
     this.name = execution.getMojoDescriptor().getFullGoalName();
     this.part = project.getId();
+    this.id = part + " " + name + " " + execution.getExecutionId();
     this.execution = execution;
   }
 
@@ -41,7 +43,6 @@ final class Step {
   }
 
   private boolean aim(Xpp3Dom configuration) {
-    String id = part + " " + name + " " + execution.getExecutionId();
     List<String> classes = Channel.orders("class", id);
     if (Channel.orders("narrow").contains(part)) {
       if (classes.isEmpty()) {
@@ -59,6 +60,9 @@ final class Step {
     set(configuration, "reportsDirectory", reports);
     set(configuration, "disableXmlReport", "false");
     remove(configuration, "statelessTestsetReporter");
+    if (Channel.asks("carry-on")) {
+      remove(configuration, "skipAfterFailureCount");
+    }
     Channel.record("tests", part, id, reports);
     return true;
   }

@@ -43,6 +43,8 @@ public final class Witness extends AbstractEventSpy {
       for (String root : project.getTestCompileSourceRoots()) {
         recordSources("test-source", project, root, new String[] {SOURCES}, new String[0]);
       }
+    } else if (starts && step.judgesTests()) {
+      Channel.record("started", step.id);
     } else if (event.getType() == ExecutionEvent.Type.MojoFailed) {
       boolean byTests = step.judgesTests() && event.getException().getCause() instanceof MojoFailureException;
       Channel.record(byTests ? "tests-failed" : "failed", project.getId(), event.getException().getMessage());
