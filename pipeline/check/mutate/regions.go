@@ -59,7 +59,7 @@ func (d *draft) account(h hunk, oldBlocks, headBlocks []block) {
 			for _, span := range spans {
 				joined.WriteString(o.normal(span, ignored))
 			}
-			return strings.Trim(joined.String(), ";, \t\n")
+			return strings.Trim(joined.String(), ";, \t") // a line break starts an indentation that matters
 		}
 		return text(d.old, oldParts) == text(d.head, parts)
 	}
