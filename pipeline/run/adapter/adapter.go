@@ -29,6 +29,8 @@ type Setup struct {
 	// Installed is the root of the tree whose installed dependencies are
 	// borrowed: the user's checkout, or an isolated install. It is read-only.
 	Installed string
+	// Base is the commit that the change starts from, if there is one. Every copy can read it.
+	Base string
 	// Env is the environment for every process, the suite's own included.
 	Env []string
 }
