@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay-gate/assay/compiler/language"
+	"github.com/assay-gate/assay/evidence/source"
 	"github.com/assay-gate/assay/pipeline/check/change"
 )
 
@@ -17,15 +18,15 @@ const (
 	mostCarriedFiles = 2000
 )
 
-// ignoredFiles lists the checkout's ignored paths that tests might need, such as
+// ignoredFiles lists a tree's ignored paths that tests might need, such as
 // generated code. A file that is merely untracked is not among them: someone
 // forgot to commit it, and the tests are right to fail.
-func (r *run) ignoredFiles(ctx context.Context, borrowed []string) []string {
-	out, _ := r.repo.Git(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+func (r *run) ignoredFiles(ctx context.Context, tree string, borrowed []string) []string {
+	out, _ := source.Output(source.Command(ctx, tree, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
 	var paths []string
 	for path := range strings.SplitSeq(string(out), "\x00") {
 		path = strings.TrimSuffix(path, "/")
-		absolute := filepath.Join(r.repo.Root, path)
+		absolute := filepath.Join(tree, path)
 		overlaps := func(folder string) bool { return change.Below(absolute, folder) || change.Below(folder, absolute) }
 		if path != "" && !language.MatchAny(r.languages.Leavings, path) && !slices.ContainsFunc(borrowed, overlaps) && r.isSmall(absolute) {
 			paths = append(paths, path)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,10 @@ const (
 )
 
 func (r *run) session(ctx context.Context, s *suite, runner adapter.Runner, commit string) *prove.Session {
+	installed := cmp.Or(s.installs[commit], r.repo.Root)
 	return r.crew.Open(prove.Subject{
 		Suite: s.Suite, Runner: runner, Commit: commit, Settings: r.plan.Settings, Env: s.env,
-		Ignored: func() []string { return r.ignoredFiles(ctx, runner.Describe().Borrowed) },
+		Installed: installed, Ignored: func() []string { return r.ignoredFiles(ctx, installed, runner.Describe().Borrowed) },
 	})
 }
 

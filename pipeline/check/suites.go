@@ -21,6 +21,8 @@ type suite struct {
 	direct bool           // one of them lies in its folder
 	env    []string
 	runner adapter.Runner
+	// installs holds the root of each commit's isolated install.
+	installs map[string]string
 	// unusable says why there is no runner.
 	unusable error
 }
@@ -29,7 +31,7 @@ type suite struct {
 func (r *run) chooseSuites(ctx context.Context) error {
 	all := make([]*suite, len(r.plan.Suites))
 	for i, planned := range r.plan.Suites {
-		all[i] = &suite{Suite: planned, files: map[*file]bool{}}
+		all[i] = &suite{Suite: planned, files: map[*file]bool{}, installs: map[string]string{}}
 	}
 	graph, err := r.readPackages(ctx)
 	if err != nil {
@@ -117,6 +119,7 @@ func (r *run) open(ctx context.Context, s *suite, commit string) (adapter.Runner
 		if installed, err = r.install(ctx, s, commit); err != nil {
 			return nil, err
 		}
+		s.installs[commit] = installed
 	}
-	return kind.Open(ctx, adapter.Setup{Suite: s.Suite, Installed: installed, Env: s.env})
+	return kind.Open(ctx, adapter.Setup{Suite: s.Suite, Installed: installed, Base: r.result.Base, Env: s.env})
 }

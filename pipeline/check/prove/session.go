@@ -21,8 +21,9 @@ type Subject struct {
 	Commit   string
 	Settings model.Settings
 	Env      []string
-	// Ignored lists the checkout's ignored files, which the tests may turn out to need.
-	Ignored func() []string
+	// Ignored lists the ignored files of Installed, the checkout or an isolated install. The tests may turn out to need them.
+	Installed string
+	Ignored   func() []string
 }
 
 // Why a test earns no kills.

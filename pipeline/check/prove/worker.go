@@ -2,6 +2,7 @@ package prove
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -42,7 +43,7 @@ func (w *worker) provision(ctx context.Context, s *Session) error {
 	if err := w.copy.Checkout(ctx, s.Commit); err != nil {
 		return err
 	}
-	if err := w.copy.Carry(slices.Concat(s.Settings.LocalFiles, s.carried)); err != nil {
+	if err := errors.Join(w.copy.Carry(s.Settings.LocalFiles), w.copy.CarryFrom(s.Installed, s.carried)); err != nil {
 		return err
 	}
 	if err := s.Runner.Furnish(ctx, w.copy); err != nil {

@@ -12,7 +12,10 @@ import (
 
 // Carry copies files or folders that git does not track from the checkout into
 // the copy. It skips those that the checkout lacks, and overwrites nothing.
-func (c *Copy) Carry(paths []string) error {
+func (c *Copy) Carry(paths []string) error { return c.CarryFrom(c.repo.Root, paths) }
+
+// CarryFrom is Carry from any tree of the repository.
+func (c *Copy) CarryFrom(tree string, paths []string) error {
 	root, err := os.OpenRoot(c.Root)
 	if err != nil {
 		return err
@@ -22,9 +25,9 @@ func (c *Copy) Carry(paths []string) error {
 		if !filepath.IsLocal(path) {
 			return fmt.Errorf("cannot carry %s into the private copy: it is outside the repository", path)
 		}
-		err := filepath.WalkDir(filepath.Join(c.repo.Root, path), func(from string, entry fs.DirEntry, err error) error {
+		err := filepath.WalkDir(filepath.Join(tree, path), func(from string, entry fs.DirEntry, err error) error {
 			if err == nil {
-				err = c.carryEntry(root, from, entry)
+				err = c.carryEntry(root, tree, from, entry)
 			}
 			if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
 				return nil
@@ -38,8 +41,8 @@ func (c *Copy) Carry(paths []string) error {
 	return nil
 }
 
-func (c *Copy) carryEntry(root *os.Root, from string, entry fs.DirEntry) error {
-	to, _ := filepath.Rel(c.repo.Root, from)
+func (c *Copy) carryEntry(root *os.Root, tree, from string, entry fs.DirEntry) error {
+	to, _ := filepath.Rel(tree, from)
 	if err := root.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
@@ -51,7 +54,7 @@ func (c *Copy) carryEntry(root *os.Root, from string, entry fs.DirEntry) error {
 		if err != nil {
 			return err
 		}
-		if inside, ok := strings.CutPrefix(target, c.repo.Root+"/"); ok {
+		if inside, ok := strings.CutPrefix(target, tree+"/"); ok {
 			target = c.Path(inside)
 		}
 		return root.Symlink(target, to)
