@@ -8,6 +8,7 @@ import (
 	golang "github.com/tree-sitter/tree-sitter-go/bindings/go"
 	java "github.com/tree-sitter/tree-sitter-java/bindings/go"
 	javascript "github.com/tree-sitter/tree-sitter-javascript/bindings/go"
+	python "github.com/tree-sitter/tree-sitter-python/bindings/go"
 	rust "github.com/tree-sitter/tree-sitter-rust/bindings/go"
 	typescript "github.com/tree-sitter/tree-sitter-typescript/bindings/go"
 )
@@ -16,6 +17,7 @@ var grammars = map[string]func() unsafe.Pointer{
 	"go":         golang.Language,
 	"java":       java.Language,
 	"javascript": javascript.Language,
+	"python":     python.Language,
 	"rust":       rust.Language,
 	"tsx":        typescript.LanguageTSX,
 	"typescript": typescript.LanguageTypescript,

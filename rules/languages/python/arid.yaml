@@ -1,0 +1,184 @@
+# Calls whose absence or wording no one would write a test for. A `*` stands for any text.
+arid_calls:
+  - "{*.,}{log,logger,logging,LOG,LOGGER,_log,_logger,_LOG,_LOGGER}.*"
+  - "*.{debug,warn,warning,exception,critical,print_exc}"
+  - "{warnings.*,warn}"
+  - "{time.,asyncio.,}sleep"
+  - "gc.collect"
+
+arid:
+  - id: annotation
+    query: |
+      (typed_parameter ":" @arid)
+      (typed_default_parameter ":" @arid)
+      (assignment ":" @arid)
+      ["->" (type) (type_parameter) (type_alias_statement)] @arid
+    examples:
+      - {code: "def f(a: A | None) -> int: pass", spares: [":", "A | None", "->", "int"]}
+      - {code: "a = b | c"}
+
+  - id: typing
+    query: |
+      (if_statement condition: (_) @name !alternative (#match? @name "^(\\w+\\.)?TYPE_CHECKING$")) @arid
+      (if_statement condition: (_) @arid @name consequence: (_) @arid alternative: (_) (#match? @name "^(\\w+\\.)?TYPE_CHECKING$"))
+      (decorated_definition (decorator (_) @name) (#match? @name "^(\\w+\\.)?overload$")) @arid
+      (class_definition superclasses: (_ [(identifier) (attribute) (subscript)] @name) (#match? @name "^(\\w+\\.)?TypedDict$")) @arid
+      (assignment left: (_) @name (#eq? @name "TYPE_CHECKING")) @arid
+      (assignment type: (_) @name (#match? @name "\\bTypeAlias\\b")) @arid
+      (assignment right: (call function: (_) @name) (#match? @name "^(\\w+\\.)?(TypeVar|TypeVarTuple|ParamSpec|NewType)$")) @arid
+      (module (expression_statement (assignment left: (_) @alias right: [(subscript) (binary_operator)] @name) @arid)
+        (#match? @alias "^_?[A-Z]\\w*[a-z]") (#match? @name "^(\\w+\\.)?([A-Z][a-z]\\w*|dict|list|tuple|set|type|str|int|bytes|float)(\\[| \\|)"))
+      (call function: (_) @name arguments: (_ . (_) @arid) (#match? @name "^(t\\.|typing\\.)?cast$"))
+    examples:
+      - {code: "if t.TYPE_CHECKING: a = 1", spares: ["if t.TYPE_CHECKING: a = 1"]}
+      - {code: "@overload\ndef f(a=1): ...", spares: ["@overload\ndef f(a=1): ..."]}
+      - {code: 'T = TypeVar("T")', spares: ['T = TypeVar("T")']}
+      - {code: "Key = Tuple[str, int]", spares: ["Key = Tuple[str, int]"]}
+      - {code: 'a = cast("B", c)', spares: ['"B"']}
+      - {code: "if CHECKING: a = 1"}
+
+  - id: metadata
+    query: |
+      (_ left: (identifier) @name right: (_)
+        (#match? @name "^__(all|slots|version|version_info|author|email|license|copyright|credits|doc|docformat|tracebackhide)__$")) @arid
+      (assignment right: (call function: (_) @name) (#match? @name "(^|\\.)(getLogger|get_logger)$")) @arid
+    examples:
+      - {code: '__all__ = ["a"]', spares: ['__all__ = ["a"]']}
+      - {code: "log = logging.getLogger(__name__)", spares: ["log = logging.getLogger(__name__)"]}
+      - {code: 'names = ["a"]'}
+
+  - id: debugging-aid
+    query: |
+      (function_definition name: (_) @name (#any-of? @name "__repr__" "__rich_repr__" "_repr_pretty_" "__dir__")) @arid
+      (assert_statement) @arid
+    examples:
+      - {code: 'def __repr__(self): return "a"', spares: ['def __repr__(self): return "a"']}
+      - {code: "assert a > 0", spares: ["assert a > 0"]}
+      - {code: 'def __str__(self): return "a"'}
+
+  - id: never-meant-to-run
+    query: '((raise_statement) @arid (#match? @arid "^raise (NotImplementedError|AssertionError)\\b"))'
+    examples:
+      - {code: "raise NotImplementedError()", spares: ["raise NotImplementedError()"]}
+      - {code: "raise KeyError()"}
+
+  - id: entry-point
+    # Where the block does more than call one function, that is still mutated.
+    query: |
+      (if_statement condition: (_) @test consequence: (block . (_) @only .)
+        (#match? @test "^__name__ == .__main__.$") (#match? @only "^(raise )?[\\w.(]+\\(\\)+$")) @arid
+    examples:
+      - {code: 'if __name__ == "__main__": sys.exit(main())', spares: ['if __name__ == "__main__": sys.exit(main())']}
+      - {code: 'if __name__ == "__main__": print(a + b)'}
+
+  - id: message
+    query: |
+      (raise_statement (call arguments: (argument_list [(string) (concatenated_string) (binary_operator left: (string))
+        (call function: (attribute object: [(string) (concatenated_string)]))] @arid)))
+      ([(string) (concatenated_string)] @arid (#match? @arid "^[fF]?[\"'][^\\n]*[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      (block (expression_statement (assignment left: (_) @name) @arid) . (raise_statement) (#match? @name "^(\\w+_)?(msg|message)$"))
+      (keyword_argument name: (_) @name
+        (#any-of? @name "help" "help_text" "description" "epilog" "metavar" "usage" "doc" "verbose_name" "stacklevel")) @arid
+    examples:
+      - {code: 'raise KeyError(f"{a}?")', spares: ['f"{a}?"']}
+      - {code: 's = "not a valid name"', spares: ['"not a valid name"']}
+      - {code: "if a: msg = b(); raise E(msg)", spares: ["msg = b()"]}
+      - {code: 'add("-v", help="verbose")', spares: ['help="verbose"']}
+      - {code: 's = f"{n} {unit}"'}
+
+  - id: tuning
+    operators: [constant, arithmetic]
+    query: |
+      (keyword_argument name: (_) @name value: (_) @arid (#match? @name "(timeout|interval|buffering|chunk_?size|encoding)$"))
+      (assignment left: (_) @name right: (_) @arid (#match? @name "(TIMEOUT|INTERVAL|(BUFFER|CHUNK|CACHE)_?SIZE)$"))
+      (decorator (call function: (_) @name arguments: (_) @arid) (#match? @name "lru_cache$"))
+    examples:
+      - {code: "get(url, timeout=5)", spares: ["5"]}
+      - {code: "get(url, retries=5)"}
+
+  - id: platform
+    # One machine takes one side.
+    operators: [never, always, comparison, boundary, constant, logic, dropped-handler]
+    query: |
+      ((comparison_operator) @arid (#match? @arid "^(sys\\.(version_info|platform)|os\\.name|platform\\.\\w+\\(\\)|__name__ ==)"))
+      (try_statement body: (_ . [(import_statement) (import_from_statement)]) (except_clause "except" . (_) @arid))
+    examples:
+      - {code: "if sys.version_info < (3, 11): a = 1", spares: ["sys.version_info < (3, 11)"]}
+      - {code: "try: import a\nexcept ImportError: a = None", spares: ["ImportError"]}
+      - {code: "if version < (3, 11): a = 1"}
+
+  - id: transparent-decorator
+    # It changes speed, or what tools see. An edit to one is still reverted.
+    operators: [dropped-decorator]
+    query: |
+      ((decorator) @arid
+        (#match? @arid "^@(\\w+\\.)?(override|final|no_type_check|abstractmethod|staticmethod|wraps|cache|lru_cache|unique|deprecated)\\b"))
+    examples:
+      - {code: "@functools.wraps(g)\ndef f(): pass", spares: ["@functools.wraps(g)"]}
+      - {code: "@property\ndef f(): pass"}
+
+  - id: release
+    # Only a race or a leak check would notice.
+    operators: [dropped-context, dropped-call]
+    query: |
+      (with_item value: (_) @arid (#match? @arid "(?i)(lock|mutex|cond|condition|catch_warnings)(\\(\\w*\\))?$"))
+      ((expression_statement) @arid (#match? @arid "\\.(close|acquire|release)\\(\\)$"))
+    examples:
+      - {code: "with self._lock: a()", spares: ["self._lock"]}
+      - {code: "f.close()", spares: ["f.close()"]}
+      - {code: "with atomic(): a()"}
+
+  - id: covered-by-forcing
+    # Forcing the condition makes the same mistake, or one that the same test catches.
+    operators: [comparison, negation, dropped-raise]
+    query: |
+      (_ condition: (comparison_operator . (_) . operators: _ @arid . (_) .))
+      (_ condition: (not_operator argument: [(identifier) (attribute) (call)]) @arid)
+      (if_clause (comparison_operator . (_) . operators: _ @arid . (_) .))
+      (conditional_expression "if" . (comparison_operator . (_) . operators: _ @arid . (_) .))
+      (if_statement consequence: (block . (raise_statement) @arid .) !alternative)
+    examples:
+      - {code: "if a == b: c = 1", spares: ["=="]}
+      - {code: "if a: raise E()", spares: ["raise E()"]}
+      - {code: "c = a == b"}
+
+  - id: emptiness
+    # Empty or not is the whole question, and other operators ask it.
+    operators: [boundary, constant]
+    query: |
+      (comparison_operator (call function: (_) @callee) [">" "<=" "==" "!="] @arid (integer) @arid @zero (#eq? @callee "len") (#eq? @zero "0"))
+      (while_statement condition: (true) @arid)
+    examples:
+      - {code: "ok = len(a) > 0", spares: [">"]}
+      - {code: "ok = len(a) > 1"}
+
+  - id: guarded-loop
+    # A loop over nothing does nothing, guarded or not.
+    operators: [always]
+    query: '(if_statement condition: (_) @arid consequence: (block . (for_statement right: (_) @items) .) !alternative (#eq? @arid @items))'
+    examples:
+      - {code: "if a:\n  for b in a: c(b)", spares: ["a"]}
+      - {code: "if a:\n  for b in d: c(b)"}
+
+  - id: early-exit
+    # Going on would set the same flag again.
+    operators: [dropped-return]
+    query: '(block . (expression_statement (assignment right: [(true) (false)])) . (break_statement) @arid)'
+    examples:
+      - {code: "if a: found = True; break", spares: ["break"]}
+      - {code: "if a: found = i; break"}
+
+  - id: clamp
+    # At the boundary, both branches give the same value.
+    operators: [boundary]
+    query: |
+      (if_statement condition: (comparison_operator . (_) @a . operators: _ @arid . (_) @b .)
+        consequence: (block . (expression_statement (assignment right: (_) @value)) .) (#eq? @b @value))
+      (if_statement condition: (comparison_operator . (_) @a . operators: _ @arid . (_) @b .)
+        consequence: (block . (expression_statement (assignment right: (_) @value)) .) (#eq? @a @value))
+      (conditional_expression . (_) @x . (comparison_operator . (_) @a . operators: _ @arid . (_) @b .) . (_) @y (#eq? @x @a) (#eq? @y @b))
+      (conditional_expression . (_) @x . (comparison_operator . (_) @a . operators: _ @arid . (_) @b .) . (_) @y (#eq? @x @b) (#eq? @y @a))
+    examples:
+      - {code: "if n > most: n = most", spares: [">"]}
+      - {code: "n = a if a < b else b", spares: ["<"]}
+      - {code: "if n > most: n = 0"}
