@@ -1,0 +1,1 @@
+"""Assay's side of a test run. It needs Python 3.9 and nothing installed."""

@@ -1,0 +1,118 @@
+"""A pytest plugin that selects tests and reports each one's end. PYTEST_DONT_REWRITE"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .channel import Channel
+
+# By the names that pytest and its plugins keep their options under.
+OVERRIDES: dict[str, object] = {
+    **{"cov_source": [], "cov_fail_under": 0},
+    **{"numprocesses": 0, "dist": "no", "tx": [], "distload": False, "looponfail": False},
+    **{"reruns": 0, "force_reruns": 0, "retries": 0, "force_flaky": False},
+    **{"randomly_reorganize": False, "random_order_enabled": False, "random_order_bucket": "none"},
+    **{"lf": False, "failedfirst": False, "newfirst": False, "stepwise": False, "testmon": False},
+    **{"update_snapshots": False, "warn_unused_snapshots": True, "snapshot_update": False, "inline_snapshot": "disable"},
+    **{"force_regen": False, "regen_all": False, "update_goldens": False},
+    **{"flake8": False, "pylint": False, "mypy": False, "ruff": False, "ruff_format": False, "black": False, "isort": False},
+    **{"usepdb": False, "benchmark_disable": True, "continue_on_collection_errors": True, "tbstyle": "short"},
+}
+
+channel = Channel("ASSAY_PYTEST_REQUEST")
+os.environ["PYTEST_PLUGINS"] = os.environ["PYTEST_PLUGINS"].replace(__name__, "").strip(",")
+files: dict[str, str] = {}  # the unit of each collector that is in one file
+reports: list[Any] = []  # of the running test's phases and subtests
+
+
+def override(options: object) -> None:
+    for name, value in {**OVERRIDES, "maxfail": int(channel.stop_early)}.items():
+        if hasattr(options, name):
+            setattr(options, name, value)
+
+
+def path_of(node: Any) -> str:
+    return str(getattr(node, "path", None) or node.fspath)
+
+
+def identify(item: pytest.Item) -> dict[str, str]:
+    return {"unit": channel.unit(path_of(item)), "name": channel.portable(item.nodeid.partition("::")[2] or item.name)}
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_load_initial_conftests(early_config: Any, parser: Any, args: list[str]) -> Generator[None, Any, None]:
+    override(early_config.known_args_namespace)
+    outcome = yield
+    if outcome.excinfo:
+        channel.note_missing_module(outcome.excinfo[1])
+    elif unknown := [arg for arg in parser.parse_known_and_unknown_args(args)[1] if arg.startswith("-")]:
+        channel.send("unknown-option", name=unknown[0])
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_cmdline_main(config: Any) -> Generator[None, Any, None]:
+    override(config.option)
+    yield
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_make_collect_report(collector: Any) -> pytest.CollectReport | None:
+    """Leave unwanted files unloaded."""
+    path = path_of(collector)
+    if os.path.isfile(path) and not isinstance(collector, pytest.Package):
+        files[collector.nodeid] = channel.unit(path)
+        if not channel.wants_any_of(channel.unit(path)) and not any("::" in arg for arg in collector.config.args):
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+    return None
+
+
+def pytest_collectreport(report: pytest.CollectReport) -> None:
+    if not report.passed:
+        channel.send("result", report.longreprtext, unit=files.get(report.nodeid, ""), status=report.outcome)
+
+
+def pytest_exception_interact(call: Any) -> None:
+    if call.when == "collect":
+        channel.note_missing_module(call.excinfo.value)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: Any, items: list[pytest.Item]) -> None:
+    if unwanted := {item for item in items if not channel.wants(**identify(item))}:
+        config.hook.pytest_deselected(items=list(unwanted))
+        items[:] = [item for item in items if item not in unwanted]
+
+
+def pytest_runtest_logreport(report: pytest.TestReport) -> None:
+    reports.append(report)
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
+    test = identify(item)
+    reports.clear()
+    channel.send("start", **test)
+    outcome = yield
+    failures = [report.longreprtext for report in reports if report.failed]
+    if outcome.excinfo and not failures:
+        return  # it ended the whole run, and is still the running test
+    skipped = any(report.skipped and not hasattr(report, "context") for report in reports)  # a subtest has a context
+    line = item.location[1]
+    channel.send(
+        "result",
+        "\n".join(failures),
+        status="failed" if failures else "skipped" if skipped else "passed",
+        function=test["name"].partition("[")[0],
+        line=0 if line is None else line + 1,
+        seconds=sum(report.duration for report in reports),
+        **test,
+    )
+
+
+def pytest_sessionfinish(exitstatus: int) -> None:
+    if exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+        channel.send("end")
