@@ -7,16 +7,22 @@ import (
 	"github.com/assay-gate/assay/pipeline/run/adapter/gotest"
 	"github.com/assay-gate/assay/pipeline/run/adapter/jvm"
 	"github.com/assay-gate/assay/pipeline/run/adapter/node"
+	"github.com/assay-gate/assay/pipeline/run/adapter/python"
+	"github.com/assay-gate/assay/pipeline/run/adapter/reported"
 )
 
 // Adapters holds one entry for each test runner.
 var Adapters = map[string]adapter.Kind{
 	"cargo-test": cargotest.Kind,
+	"django":     python.Django,
 	"go-test":    gotest.Kind,
 	"gradle":     jvm.Gradle,
 	"jest":       node.Jest,
 	"maven":      jvm.Maven,
 	"mocha":      node.Mocha,
 	"node-test":  node.Test,
+	"pytest":     python.Pytest,
+	"report":     reported.Kind,
+	"unittest":   python.Unittest,
 	"vitest":     node.Vitest,
 }
