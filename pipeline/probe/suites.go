@@ -31,8 +31,15 @@ func (l *layout) suites(source, setup string) []model.Suite {
 		suites = append(suites, l.suitesOf(scope, p)...)
 	}
 	for _, p := range l.stopped {
-		suites = append(suites, l.direct(base(p), p.dir, p.families())...)
-		suites = append(suites, l.defaults(base(p), p, suites)...)
+		scope := base(p)
+		if stopped := p.stoppedCandidate(kindSetup); stopped != nil && source == model.SourceProbe {
+			var install command // a disposable copy can run what is not proposed
+			install.add(setup)
+			install.add(subshell(p.dir, stopped.Command))
+			scope.Setup = install.text
+		}
+		suites = append(suites, l.direct(scope, p.dir, p.families())...)
+		suites = append(suites, l.defaults(scope, p, suites)...)
 	}
 	if l.root.test == nil && l.root.stopper == nil && source == model.SourceProbe {
 		families := l.root.families()
