@@ -113,11 +113,12 @@ func TestIdentityFollowsPackagesAndNotCaches(t *testing.T) {
 
 func TestVerifyRefusesOnlyARealDifference(t *testing.T) {
 	pnpm := func(a, b string) string {
-		return "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      a: {version: " + a + "}\npackages:\n  b@" + b + ": {}\n"
+		return "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      a: {version: " + a + "}\nsnapshots:\n  a@" + a + ": {dependencies: {b: " + b + "}}\n"
 	}
 	installed := files{
 		"node_modules/a/package.json": `{"name": "a", "version": "1.2.0"}`,
-		"node_modules/" + npmRecord:   "{}", "node_modules/" + yarnRecord: "{}", "node_modules/" + pnpmRecord: pnpm("1.2.0(c@1.0.0)", "1.0.0"),
+		"node_modules/" + npmRecord:   "{}", "node_modules/" + yarnRecord: "{}", "node_modules/" + pnpmRecord: "",
+		"node_modules/a/node_modules/b/package.json": `{"version": "1.0.0"}`,
 	}
 	for _, c := range []struct{ file, content, want string }{
 		{"package.json", "\uFEFF" + `{"dependencies": {"a": "^2 || >=3"}}`, "a is 1.2.0, and package.json wants ^2 || >=3"},
@@ -129,7 +130,7 @@ func TestVerifyRefusesOnlyARealDifference(t *testing.T) {
 		{"package-lock.json", `{"dependencies": {"a": {"version": "1.3.0"}}}`, "wants 1.3.0"},
 		{"package-lock.json", `{"packages": {"": {"version": "9.0.0"}, "node_modules/a": {"version": "1.2.0"}, "node_modules/mac": {"version": "1.0.0"}}}`, ""},
 		{"pnpm-lock.yaml", pnpm("1.3.0", "1.0.0"), "a is 1.2.0, and the lockfile wants 1.3.0"},
-		{"pnpm-lock.yaml", pnpm("1.2.0", "1.1.0"), "b@1.0.0 is installed"},
+		{"pnpm-lock.yaml", pnpm("1.2.0(c@1.0.0)", "1.1.0"), "b is 1.0.0, and the lockfile wants 1.1.0"},
 		{"pnpm-lock.yaml", "---\npackages:\n  pnpm@11.0.0: {}\n---\n" + pnpm("1.2.0", "1.0.0") + "  mac@1.0.0: {}\n", ""},
 		{"yarn.lock", "a@^1.0.0, a@^1.1.0:\r\n  version \"1.3.0\"\r\n", "a is 1.2.0, and the lockfile wants 1.3.0"},
 		{"yarn.lock", "\"a@npm:^2\":\n  version: 2.0.0\n", "wants 2.0.0"},

@@ -18,17 +18,18 @@ import (
 // other dependencies than those that were lent to it.
 func (in *Install) Verify(copyRoot string, suite model.Suite) error {
 	own := Owner(copyRoot, suite.Dir)
+	used := append(own.Siblings(), own)
 	var differences []string
 	var overrides []byte
 	for _, dir := range ancestors(own.Dir) {
 		m := manifestIn(filepath.Join(copyRoot, dir))
-		overrides = slices.Concat(overrides, m.Overrides, m.Resolutions, m.Pnpm, yamlOverrides(read(copyRoot, dir, "pnpm-workspace.yaml")))
-		if found, isTop := againstLockfile(filepath.Join(copyRoot, dir), filepath.Join(in.root, dir, folderName)); isTop {
+		overrides = slices.Concat(overrides, m.Overrides, m.Resolutions, m.Pnpm, pnpmOverrides(read(copyRoot, dir, "pnpm-workspace.yaml")))
+		if found, isTop := againstLockfile(filepath.Join(copyRoot, dir), filepath.Join(in.root, dir, folderName), membersFrom(dir, used)); isTop {
 			differences = found
 			break
 		}
 	}
-	for _, p := range append(own.Siblings(), own) {
+	for _, p := range used {
 		differences = append(differences, p.unmet(p.Dir == own.Dir, overrides)...)
 	}
 	if len(differences) == 0 {
@@ -41,6 +42,16 @@ func (in *Install) Verify(copyRoot string, suite model.Suite) error {
 		differences = append(differences[:most], fmt.Sprintf("and %d more", more))
 	}
 	return NotInstalled(suite, "the installed dependencies are not those that this commit asks for: "+strings.Join(differences, "; "))
+}
+
+// membersFrom returns the top folder and those of the packages, as a lockfile there names them.
+func membersFrom(top string, packages []Package) []string {
+	members := []string{"."}
+	for _, p := range packages {
+		member, _ := filepath.Rel(top, p.Dir)
+		members = append(members, member)
+	}
+	return members
 }
 
 // NotInstalled is a problem that the suite's setup command mends.
