@@ -34,7 +34,7 @@ type worker struct {
 
 // provision fills the copy from the commit, and lends it the environment.
 func (w *worker) provision(ctx context.Context, s *Session) error {
-	w.scene, w.originals = nil, nil
+	w.session, w.scene, w.originals = nil, nil, nil
 	if w.copy.Unconfine(); !s.unconfined {
 		s.canConfine.Store(s.crew.confine(w, s.description.Caches, s.description.Borrowed))
 	} else if len(s.description.Borrowed) > 0 {
