@@ -16,8 +16,11 @@ import (
 	"github.com/assay-gate/assay/evidence/source"
 )
 
-// Folder is where a repo keeps its policy.
-const Folder = ".assay"
+// Where a repo keeps its policy.
+const (
+	Folder       = ".assay"
+	SettingsFile = Folder + "/" + settingsName
+)
 
 const (
 	settingsName = "policy.yaml"

@@ -53,7 +53,7 @@ func TestNoSlipIsSilent(t *testing.T) {
 		`0.rego:3:1: deny is a set of messages`:                                       layer("", head+`deny if true`),
 		`there is no field "finding" here; did you mean "findings"?`:                  layer("", head+`deny contains "x" if count(input.finding) > 0`),
 		`there is no field "knd" here; did you mean "kind"?`:                          layer("", head+`deny contains "x" if { some f in input.findings; f.knd }`),
-		`0.rego:3:11: no input has a field "acepted"; did you mean "accepted"?`:               layer("", head+"bad(f) if f.acepted\ndeny contains \"x\" if bad(input.findings[_])"),
+		`0.rego:3:11: no input has a field "acepted"; did you mean "accepted"?`:       layer("", head+"bad(f) if f.acepted\ndeny contains \"x\" if bad(input.findings[_])"),
 		`kind is never "miss"`:                                                        layer("", head+`deny contains "x" if input.findings[_].kind == "miss"`),
 		`0.rego:3:1: data.lib.x.y is not a rule of this policy`:                       layer("", head+`deny contains "x" if data.lib.x.y`),
 		`0.rego:3:22: undefined function http.send`:                                   layer("", head+`deny contains "x" if http.send({"method": "get"})`),

@@ -52,11 +52,9 @@ type settingsFile struct {
 // parseSettings reads a policy.yaml over the defaults.
 func parseSettings(name string, data []byte) (s Settings, err error) {
 	var file settingsFile
-	if err := cmp.Or(yamlfile.Decode("default.yaml", DefaultSettings, &file), yamlfile.Decode(name, data, &file)); err != nil {
+	err = cmp.Or(yamlfile.Decode("default.yaml", DefaultSettings, &file), yamlfile.Decode(name, data, &file))
+	if err = cmp.Or(yamlfile.RequireVersion(file.Version), err); err != nil {
 		return s, err
-	}
-	if file.Version.Value != "1" {
-		return s, file.Version.At.Errorf("this Assay reads version 1, and not %q; upgrade it, or write `version: 1`", file.Version)
 	}
 	for _, kind := range slices.Concat(file.Block, file.Accept.Person, file.Accept.Agent) {
 		if !slices.Contains(model.Judgeable, kind.Value) {

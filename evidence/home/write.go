@@ -2,15 +2,24 @@ package home
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
 
 // WriteFile replaces path in one step, so that a crash leaves the old content
 // or the new and never a part. It creates missing folders.
-func WriteFile(path string, data []byte) error {
+// Only the user can read them.
+func WriteFile(path string, data []byte) error { return Write(path, data, 0o600) }
+
+// WriteShared is WriteFile for a file in a checkout, which others may read.
+func WriteShared(path string, data []byte) error { return Write(path, data, 0o644) }
+
+// Write is WriteFile with any mode.
+func Write(path string, data []byte, mode fs.FileMode) error {
 	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	// Whoever may read the file may enter its folder.
+	if err := os.MkdirAll(dir, mode|mode&0o444>>2); err != nil {
 		return err
 	}
 	draft, err := os.CreateTemp(dir, "."+filepath.Base(path)+".*")
@@ -18,7 +27,7 @@ func WriteFile(path string, data []byte) error {
 		return err
 	}
 	_, err = draft.Write(data)
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
+	if err = errors.Join(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err == nil {
 		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {

@@ -93,3 +93,9 @@ func (r *Repo) Commit(ctx context.Context, rev string) (string, error) {
 	}
 	return strings.TrimSpace(string(out)), err
 }
+
+// Tree returns the id of a commit's tree.
+func (r *Repo) Tree(ctx context.Context, commit string) (string, error) {
+	out, err := r.Git(ctx, "rev-parse", commit+"^{tree}")
+	return strings.TrimSpace(string(out)), err
+}

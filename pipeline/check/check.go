@@ -2,14 +2,12 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"slices"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/assay-gate/assay/compiler/language"
 	"github.com/assay-gate/assay/compiler/yamlfile"
@@ -23,6 +21,7 @@ import (
 	"github.com/assay-gate/assay/pipeline/run/process"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
 	"github.com/assay-gate/assay/policy"
+	"github.com/assay-gate/assay/policy/passkey"
 	"github.com/assay-gate/assay/rules"
 )
 
@@ -31,14 +30,18 @@ type Options struct {
 	Dir    string // any folder of the repo
 	Home   home.Dirs
 	Target string
+	Head   string // the commit to check; empty for HEAD
+	Bundle string // the folder of an organisation's policy
 	model.Extent
 	Paths []string // with All; from Dir
 
 	Reference bool
 	Isolated  bool
 	Budget    time.Duration // zero lets it scale with the control run
-	Jobs      int           // zero is one for each core
-	Progress  Progress
+	// Until, if set, is when the check gives up and says that it is incomplete.
+	Until    time.Time
+	Jobs     int // zero is one for each core
+	Progress Progress
 }
 
 // Progress hears what a check is doing.
@@ -58,6 +61,9 @@ type run struct {
 	target    change.Target
 	languages *language.Set
 	plan      *model.Plan
+	policy    *policy.Policy
+	keys      []passkey.Key // enrolled in the target
+	tree      string        // the head's
 	files     []*file
 	suites    []*suite
 	shelf     saved.Shelf
@@ -74,26 +80,42 @@ type run struct {
 // Run checks a change. Whatever a person can mend becomes one of the result's
 // problems; it returns an error only if ctx ends or the policy cannot judge.
 func Run(ctx context.Context, options Options) (*model.Check, error) {
-	r := &run{Options: options, started: time.Now(), result: model.NewCheck(), scrub: process.Scrubber(os.Environ()), installs: map[string]string{}}
-	r.result.Extent = options.Extent
+	r := newRun(options)
 	defer func() {
 		for _, cleanup := range slices.Backward(r.cleanups) {
 			cleanup()
 		}
 	}()
-	var judge *policy.Policy
 	var uncommitted bool
-	var meanwhile errgroup.Group
-	meanwhile.Go(func() (err error) { judge, err = policy.Compile(); policy.Prepare(); return err })
-	meanwhile.Go(func() error { uncommitted = !r.Dirty && hasUncommittedWork(ctx, r.Dir); return nil })
-	r.addProblem(r.observe(ctx))
-	if err := cmp.Or(meanwhile.Wait(), ctx.Err()); err != nil {
-		return nil, err
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(policy.Prepare)
+	meanwhile.Go(func() { uncommitted = !r.Dirty && r.Head == "" && hasUncommittedWork(ctx, r.Dir) })
+	limited := ctx
+	if !r.Until.IsZero() {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithDeadlineCause(ctx, r.Until, &model.Problem{
+			Cause: "the check ran out of time", Remedy: "Run `assay check`, which goes on from here and has no such limit.",
+		})
+		defer cancel()
+	}
+	err := r.observe(limited)
+	if err != nil && limited.Err() != nil {
+		err = context.Cause(limited)
+	}
+	r.addProblem(err)
+	if meanwhile.Wait(); ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	if uncommitted {
 		r.addNote("Uncommitted work was not checked. Commit it, or add --dirty.")
 	}
-	return r.result, judge.JudgeCheck(ctx, r.result)
+	return r.result, r.judge(ctx)
+}
+
+func newRun(options Options) *run {
+	r := &run{Options: options, started: time.Now(), result: model.NewCheck(), scrub: process.Scrubber(os.Environ()), installs: map[string]string{}}
+	r.result.Extent = options.Extent
+	return r
 }
 
 func hasUncommittedWork(ctx context.Context, dir string) bool {
@@ -103,8 +125,16 @@ func hasUncommittedWork(ctx context.Context, dir string) bool {
 
 func (r *run) observe(ctx context.Context) error {
 	changed, err := r.findChange(ctx)
-	if err != nil || len(changed) == 0 {
+	if err != nil {
 		return err
+	}
+	// These come first: however the rest goes, the right policy judges and a sensitive file waits.
+	if !r.All {
+		r.listChanges(changed)
+		r.observeTables(ctx, changed)
+	}
+	if r.observeStanding(ctx); len(changed) == 0 {
+		return nil
 	}
 	if r.languages, err = language.Load(rules.Files); err != nil {
 		return err
@@ -115,6 +145,9 @@ func (r *run) observe(ctx context.Context) error {
 		return err
 	}
 	r.classify(changed)
+	if err := r.observeCommands(ctx); err != nil {
+		return err
+	}
 	if err := r.chooseSuites(ctx); err != nil {
 		return err
 	}
@@ -129,65 +162,17 @@ func (r *run) observe(ctx context.Context) error {
 	r.crew = prove.NewCrew(r.Home, r.repo, r.Jobs)
 	r.cleanups = append(r.cleanups, func() { _, _ = r.crew.Dismiss(), workspace.Trim(r.Home, workspace.Bound()) })
 	for _, s := range r.suites {
-		if r.addProblem(r.runSuite(ctx, s)); ctx.Err() != nil {
-			return ctx.Err()
+		if err := r.runSuite(ctx, s); ctx.Err() == nil {
+			r.addProblem(err)
 		}
+	}
+	r.addProblem(context.Cause(ctx))
+	if errors.Is(ctx.Err(), context.Canceled) {
+		return nil
 	}
 	r.conclude()
 	r.save()
 	return nil
-}
-
-// findChange settles the repo, the target, the base and the head.
-func (r *run) findChange(ctx context.Context) (changed []change.File, err error) {
-	if r.repo, err = source.Open(ctx, r.Dir); err != nil {
-		return nil, err
-	}
-	head, err := r.repo.Commit(ctx, "HEAD")
-	if err != nil {
-		return nil, err
-	}
-	if head == "" {
-		return nil, &model.Problem{Cause: "this branch has no commit yet, and Assay checks commits", Remedy: "Commit your files, then run Assay again."}
-	}
-	name := r.Target
-	if name == "" {
-		if name, err = probe.ConnectedTarget(r.Home, r.repo); err != nil {
-			return nil, err
-		}
-	}
-	if r.target, err = change.FindTarget(ctx, r.repo, name); err != nil && (!r.All || name != "") {
-		return nil, err
-	} else if err != nil {
-		r.target = change.Target{Name: "HEAD", Commit: head}
-	}
-	r.result.Target, r.result.Head, r.result.Base = r.target.Name, head, head
-	if !r.All {
-		if r.result.Base, err = change.MergeBase(ctx, r.repo, r.target, head); err != nil {
-			return nil, err
-		}
-	}
-	if r.Dirty {
-		if r.result.Head, err = r.commitWorkingTree(ctx, head); err != nil {
-			return nil, err
-		}
-	}
-	if r.All {
-		return r.wholeFiles(ctx)
-	}
-	return change.Between(ctx, r.repo, r.result.Base, r.result.Head)
-}
-
-func (r *run) commitWorkingTree(ctx context.Context, head string) (string, error) {
-	if r.repo.Bare {
-		return "", &model.Problem{Cause: "this repository has no working tree", Remedy: "Leave out --dirty."}
-	}
-	overlay, err := os.MkdirTemp("", "assay-dirty")
-	if err != nil {
-		return "", err
-	}
-	r.cleanups = append(r.cleanups, func() { _ = workspace.RemoveAll(overlay) })
-	return r.repo.WorkingCommit(ctx, head, overlay)
 }
 
 // addProblem records work that could not be done.

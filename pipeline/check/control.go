@@ -90,7 +90,7 @@ func (r *run) mayHaveLostTests(s *suite, control prove.Control) bool {
 
 // baseControl runs the suite on the base. It returns nil, and leaves a note, if that cannot be done.
 func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error) {
-	if !r.existsAtBase(ctx, s.Dir) {
+	if !r.exists(ctx, r.result.Base, s.Dir) {
 		return nil, nil
 	}
 	r.Progress.Step("Running the same tests on the base")
@@ -109,8 +109,8 @@ func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error)
 	return &control, err
 }
 
-func (r *run) existsAtBase(ctx context.Context, dir string) bool {
-	_, err := r.repo.Git(ctx, "cat-file", "-e", r.result.Base+":"+strings.TrimPrefix(path.Clean("/"+dir), "/"))
+func (r *run) exists(ctx context.Context, commit, dir string) bool {
+	_, err := r.repo.Git(ctx, "cat-file", "-e", commit+":"+strings.TrimPrefix(path.Clean("/"+dir), "/"))
 	return err == nil
 }
 

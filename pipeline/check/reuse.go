@@ -14,8 +14,8 @@ import (
 // inputsKey names everything that the observations depend on: the base, the
 // tree, the Plan, the rules, the flags, the toolchains and what is installed.
 func (r *run) inputsKey(ctx context.Context) (string, error) {
-	tree, err := r.repo.Git(ctx, "rev-parse", r.result.Head+"^{tree}")
-	if err != nil {
+	var err error
+	if r.tree, err = r.repo.Tree(ctx, r.result.Head); err != nil {
 		return "", err
 	}
 	// The rules are in the binary, so any other build of it starts afresh.
@@ -27,7 +27,7 @@ func (r *run) inputsKey(ctx context.Context) (string, error) {
 	if r.All {
 		base = ""
 	}
-	inputs := []any{base, tree, saved.Stamp("", []string{binary}), r.plan.Settings, r.All, r.Dirty, r.Paths, r.Reference, r.Isolated}
+	inputs := []any{base, r.tree, saved.Stamp("", []string{binary}), r.plan.Settings, r.All, r.Dirty, r.Paths, r.Reference, r.Isolated}
 	for _, s := range r.suites {
 		if inputs = append(inputs, s.Suite); s.unusable == nil {
 			inputs = append(inputs, s.runner.Describe().Identity)
@@ -45,7 +45,9 @@ func (r *run) reuse() bool {
 	}
 	now := *r.result
 	*r.result = *found.Check
-	r.result.Target, r.result.Base, r.result.Head, r.result.Reused = now.Target, now.Base, now.Head, true
+	r.result.Target, r.result.Base, r.result.Head = now.Target, now.Base, now.Head
+	r.result.Circumstances, r.result.Problems, r.result.Reused = now.Circumstances, now.Problems, true
+	r.shelf.Touch(r.key)
 	return true
 }
 
@@ -58,8 +60,11 @@ func (r *run) save() {
 	unfinished := slices.ContainsFunc(r.result.Mutants, func(m *model.Mutant) bool { return m.Outcome == model.Untried && !m.Unprovable })
 	empty := slices.ContainsFunc(r.result.Suites, func(s model.SuiteRun) bool { return s.Passed == 0 })
 	untracked := slices.Concat(r.plan.Settings.LocalFiles, r.carried)
+	observed := *r.result
+	observed.Acceptances, observed.Offered, observed.PolicyErrors = nil, nil, nil
 	err := r.shelf.Save(r.key, saved.Result{
-		Check: r.result, Reusable: !failed && !unfinished && !empty && len(r.result.Problems) == 0,
+		Check: &observed, Tree: r.tree, Target: r.target.Commit,
+		Reusable:  !failed && !unfinished && !empty && len(r.result.Problems) == 0,
 		Untracked: untracked, Stamp: saved.Stamp(r.repo.Root, untracked),
 	})
 	if err != nil {

@@ -13,7 +13,9 @@ import (
 // exitIncomplete is the code for a check that could not even be judged. Every other one comes from the policy.
 const exitIncomplete = 2
 
-func checkCommands() []*cobra.Command { return []*cobra.Command{checkCommand(), cacheCommand()} }
+func checkCommands() []*cobra.Command {
+	return []*cobra.Command{checkCommand(), acceptCommand(), initCommand(), hookCommand(), policyCommand(), cacheCommand()}
+}
 
 func checkCommand() *cobra.Command {
 	options := check.Options{Dir: "."}
@@ -24,7 +26,8 @@ func checkCommand() *cobra.Command {
 		Long: `Check runs the repo's tests in a private copy, plants small mistakes in the
 code that differs from the target, and reports those that the tests miss.
 
-It exits 0 for SHIP and REVIEW, 1 for NO_SHIP, and 2 if the check is incomplete.`,
+It exits 0 for SHIP and REVIEW, 1 for NO_SHIP, 2 if the check is incomplete,
+and 3 if a person must approve first.`,
 		Example: `  assay check                       # this branch against the default one
   assay check --target HEAD~3       # the last three commits
   assay check --all internal/parse  # every line of one folder
@@ -56,6 +59,7 @@ It exits 0 for SHIP and REVIEW, 1 for NO_SHIP, and 2 if the check is incomplete.
 			return exit{code: result.Verdict.ExitCode}
 		},
 	}
+	bundleFlag(command, &options.Bundle)
 	flags := command.Flags()
 	flags.StringVar(&options.Target, "target", "", "the branch or `commit` that the change is bound for (default: the repo's default branch)")
 	flags.BoolVar(&options.All, "all", false, "mutate whole files, and not only the change")

@@ -22,12 +22,20 @@ const (
 // Check writes a check's result for a person: the findings, a summary, the verdict and one next action.
 func Check(w io.Writer, check *model.Check) error {
 	p := newPage(w)
+	p.check(check)
+	return p.flush()
+}
+
+func (p *page) check(check *model.Check) {
 	mutants := map[string]*model.Mutant{}
 	for _, m := range check.Mutants {
 		mutants[m.ID] = m
 	}
 	var previous *model.Mutant
 	for _, finding := range check.Findings {
+		if finding.Accepted {
+			continue
+		}
 		if finding.Kind != model.ProvenMiss {
 			p.finding(finding)
 			p.line(plain, "  %s", finding.Message)
@@ -37,7 +45,7 @@ func Check(w io.Writer, check *model.Check) error {
 		}
 		first := mutants[finding.Mutants[0]]
 		// One mistake is enough to show for a stretch of code that no test runs.
-		if first.Unreached && previous != nil && previous.Unreached && previous.File == first.File && previous.Function == first.Function {
+		if first.Unreached && finding.Acceptance == "" && previous != nil && previous.Unreached && previous.File == first.File && previous.Function == first.Function {
 			p.line(faint, "  Nor line %d (%s).", finding.Line, finding.ID)
 			continue
 		}
@@ -46,12 +54,14 @@ func Check(w io.Writer, check *model.Check) error {
 		previous = first
 	}
 	p.summary(check)
-	colour := map[string]style{"SHIP": green, "NO_SHIP": red}[check.Verdict.Decision]
-	p.write(bold+";"+cmp.Or(colour, yellow), "%s", check.Verdict.Decision)
+	p.decision(check.Verdict.Decision)
 	p.line(plain, ": %s.", strings.TrimSuffix(strings.Join(check.Verdict.Reasons, "; "), "."))
 	p.write(bold, "Next:")
 	p.line(plain, " %s", check.Verdict.NextAction)
-	return p.flush()
+}
+
+func (p *page) decision(decision string) {
+	p.write(bold+";"+cmp.Or(map[string]style{"SHIP": green, "NO_SHIP": red}[decision], yellow), "%s", decision)
 }
 
 func (p *page) finding(finding *model.Finding) {
@@ -61,6 +71,9 @@ func (p *page) finding(finding *model.Finding) {
 	}
 	p.write(yellow, "  %s", strings.ReplaceAll(finding.Kind, "_", " "))
 	p.line(faint, "  %s", finding.ID)
+	if finding.Acceptance != "" {
+		p.line(yellow, "  Its acceptance does not count: %s.", finding.Acceptance)
+	}
 }
 
 func (p *page) mistakes(finding *model.Finding, mutants map[string]*model.Mutant) {
@@ -127,6 +140,14 @@ func (p *page) summary(check *model.Check) {
 		p.line(plain, "Mutants   %s", tally(outcomes, "caught", "timeout", "missed", "invalid", "untried"))
 	}
 	p.uncheckedFiles(check.Files)
+	for _, finding := range check.Findings {
+		if finding.Accepted {
+			p.line(plain, "Accepted  %s:%d (%s): %s", finding.File, finding.Line, finding.ID, finding.Acceptance)
+		}
+	}
+	if approval := check.Approval; approval != nil && approval.Words != nil {
+		p.line(plain, "Approved  %s: %q", strings.Join(approval.Files, ", "), *approval.Words)
+	}
 	for _, test := range check.Unstable {
 		p.line(plain, "Unstable  %s", test)
 	}

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/assay-gate/assay/evidence/home"
@@ -25,6 +27,8 @@ const (
 type Result struct {
 	Format int          `json:"format"`
 	Check  *model.Check `json:"check"`
+	Tree   string       `json:"tree"`   // the head's
+	Target string       `json:"target"` // its commit
 	// Reusable is false where another run might see more: the budget ran out, or something failed.
 	Reusable bool `json:"reusable"`
 	// Untracked lists the checkout's untracked paths that the tests used, and Stamp is theirs.
@@ -63,11 +67,32 @@ func (s Shelf) Save(key string, result Result) error {
 	return nil
 }
 
-func keepNewest(folder string, n int) {
-	entries, _ := os.ReadDir(folder)
-	if len(entries) <= n {
-		return
+// Touch makes a result the newest.
+func (s Shelf) Touch(key string) {
+	_ = os.Chtimes(filepath.Join(s.results, key+".json"), time.Time{}, time.Now())
+}
+
+// Newest yields the results for a tree, the latest used first.
+func (s Shelf) Newest(tree string) iter.Seq[Result] {
+	return func(yield func(Result) bool) {
+		for _, entry := range newestFirst(s.results) {
+			result, ok := s.Load(strings.TrimSuffix(entry.Name(), ".json"))
+			if ok && result.Tree == tree && !yield(result) {
+				return
+			}
+		}
 	}
+}
+
+func keepNewest(folder string, n int) {
+	entries := newestFirst(folder)
+	for _, entry := range entries[min(n, len(entries)):] {
+		_ = os.Remove(filepath.Join(folder, entry.Name()))
+	}
+}
+
+func newestFirst(folder string) []fs.DirEntry {
+	entries, _ := os.ReadDir(folder)
 	modified := map[string]time.Time{}
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil {
@@ -75,9 +100,7 @@ func keepNewest(folder string, n int) {
 		}
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return modified[b.Name()].Compare(modified[a.Name()]) })
-	for _, entry := range entries[n:] {
-		_ = os.Remove(filepath.Join(folder, entry.Name()))
-	}
+	return entries
 }
 
 // Stamp changes whenever a file at or below these paths does.

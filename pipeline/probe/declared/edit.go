@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -35,12 +34,12 @@ func Save(ctx context.Context, dirs home.Dirs, repo *source.Repo, change func(*R
 			entry = &repos[index]
 		} else {
 			index, list.Content = len(repos), append(list.Content, &yaml.Node{Kind: yaml.MappingNode})
-			if err := set(list.Content[index], Field{"path", Home(repo)}); err != nil {
+			if err := yamlfile.Set(list.Content[index], "path", Home(repo)); err != nil {
 				return err
 			}
 		}
 		for _, field := range change(entry) {
-			if err := set(list.Content[index], field); err != nil {
+			if err := yamlfile.Set(list.Content[index], field.Key, field.Value); err != nil {
 				return err
 			}
 		}
@@ -85,15 +84,15 @@ func edit(ctx context.Context, dirs home.Dirs, change func(list *yaml.Node, repo
 	if err != nil {
 		return nil, err
 	}
-	document, list, err := openDocument(name, before)
+	document, list, err := yamlfile.OpenList(name, before, "repos")
 	if err != nil {
 		return nil, err
 	}
-	unchanged, err := render(document, before)
+	unchanged, err := yamlfile.Render(document, before)
 	if err = errors.Join(err, change(list, repos)); err != nil {
 		return nil, err
 	}
-	after, err := render(document, before)
+	after, err := yamlfile.Render(document, before)
 	if err != nil || string(after) == string(unchanged) {
 		return repos, err
 	}
@@ -104,63 +103,4 @@ func edit(ctx context.Context, dirs home.Dirs, change func(list *yaml.Node, repo
 		name = target // a file linked from someone's dotfiles stays linked
 	}
 	return repos, home.WriteFile(name, after)
-}
-
-// openDocument returns the file's nodes and its list of entries, which it adds if need be.
-func openDocument(name string, data []byte) (document, list *yaml.Node, err error) {
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	if document, err = yamlfile.Parse(name, []byte(text)); err != nil {
-		return nil, nil, err
-	}
-	if len(document.Content) == 0 || document.Content[0].Kind != yaml.MappingNode { // nothing but comments so far
-		if document, err = yamlfile.Parse(name, []byte(strings.TrimPrefix(text+"\nversion: 1\n", "\n"))); err != nil {
-			return nil, nil, err
-		}
-	}
-	root := document.Content[0]
-	if valueIndex(root, "version") < 0 {
-		err = set(root, Field{"version", 1})
-	}
-	if valueIndex(root, "repos") < 0 {
-		err = errors.Join(err, set(root, Field{"repos", []string{}}))
-	}
-	if list = root.Content[valueIndex(root, "repos")]; len(list.Content) == 0 {
-		list.Kind, list.Style, list.Tag, list.Value = yaml.SequenceNode, 0, "", ""
-	}
-	return document, list, err
-}
-
-// render keeps the file's line endings.
-func render(document *yaml.Node, before []byte) ([]byte, error) {
-	text, err := yaml.Dump(document, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1))
-	if strings.Contains(string(before), "\r\n") {
-		return []byte(strings.ReplaceAll(string(text), "\n", "\r\n")), err
-	}
-	return text, err
-}
-
-func valueIndex(mapping *yaml.Node, key string) int {
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Value == key {
-			return i + 1
-		}
-	}
-	return -1
-}
-
-func set(mapping *yaml.Node, field Field) error {
-	i, value := valueIndex(mapping, field.Key), &yaml.Node{}
-	err := value.Encode(field.Value)
-	switch {
-	case field.Value == nil && i >= 0:
-		mapping.Content = slices.Delete(mapping.Content, i-1, i+1)
-	case field.Value == nil:
-	case i >= 0:
-		old := mapping.Content[i]
-		value.Anchor, value.HeadComment, value.LineComment, value.FootComment = old.Anchor, old.HeadComment, old.LineComment, old.FootComment
-		*old = *value
-	default:
-		mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: field.Key}, value)
-	}
-	return err
 }

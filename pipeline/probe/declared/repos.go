@@ -73,7 +73,7 @@ func parseRepos(name string, data []byte) ([]Repo, error) {
 		Repos   []Repo          `yaml:"repos"`
 	}
 	err := yamlfile.Decode(name, data, &file)
-	err = cmp.Or(checkVersion(file.Version), err) // a newer version may have keys that this one does not know
+	err = cmp.Or(yamlfile.RequireVersion(file.Version), err) // a newer version may have keys that this one does not know
 	for i, repo := range file.Repos {
 		if repo.At.Line == 0 {
 			err = cmp.Or(err, yamlfile.Position{File: name, Line: 1, Column: 1}.Errorf("entry %d of repos is empty; remove its dash", i+1))

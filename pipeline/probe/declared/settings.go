@@ -80,10 +80,3 @@ func checkPatterns(patterns []yamlfile.String) error {
 	}
 	return nil
 }
-
-func checkVersion(version yamlfile.String) error {
-	if version.At.Line > 0 && version.Value != "1" {
-		return version.At.Errorf("this Assay reads version 1, not %s; upgrade Assay, or write `version: 1`", version.Value)
-	}
-	return nil
-}

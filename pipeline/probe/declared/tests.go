@@ -50,7 +50,7 @@ func ParseTests(name string, data []byte, runners []string) (*Tests, error) {
 	for _, runner := range runners {
 		adapters[runner] = runner
 	}
-	err := cmp.Or(checkVersion(tests.Version), tests.check(tests.At))
+	err := cmp.Or(yamlfile.RequireVersion(tests.Version), tests.check(tests.At))
 	for i := range tests.Packages {
 		err = cmp.Or(err, tests.Packages[i].settle(adapters, tests.At))
 	}
