@@ -10,14 +10,14 @@ const (
 
 // An Acceptance says that a finding needs no test, and why. Whether it counts is the policy's to say.
 type Acceptance struct {
-	Finding string   `json:"finding" yaml:"finding,required"`
-	Kind    string   `json:"kind"    yaml:"kind,required"`
-	File    string   `json:"file"    yaml:"file,required"`
+	Finding string   `json:"finding" yaml:"finding"`
+	Kind    string   `json:"kind"    yaml:"kind"`
+	File    string   `json:"file"    yaml:"file"`
 	Mutants []string `json:"mutants" yaml:"mutants,flow,omitempty"` // it covers no others
-	Reason  string   `json:"reason"  yaml:"reason,required"`
-	By      string   `json:"by"      yaml:"by,required"` // Person or Agent
+	Reason  string   `json:"reason"  yaml:"reason"`
+	By      string   `json:"by"      yaml:"by"` // Person or Agent
 	Name    string   `json:"name"    yaml:"name"`
-	At      string   `json:"at"      yaml:"at,required"` // RFC 3339
+	At      string   `json:"at"      yaml:"at"` // RFC 3339
 	// Passkey is a WebAuthn assertion over the fields above.
 	Passkey *Assertion `json:"-" yaml:"passkey,omitempty"`
 }
@@ -27,10 +27,10 @@ func (a Acceptance) Time() (time.Time, error) { return time.Parse(time.RFC3339, 
 
 // An Assertion is a passkey's signature, in unpadded base64url.
 type Assertion struct {
-	Credential        string `json:"credential"         yaml:"credential,required"`
-	AuthenticatorData string `json:"authenticator_data" yaml:"authenticator_data,required"`
-	ClientData        string `json:"client_data"        yaml:"client_data,required"`
-	Signature         string `json:"signature"          yaml:"signature,required"`
+	Credential        string `json:"credential"         yaml:"credential"`
+	AuthenticatorData string `json:"authenticator_data" yaml:"authenticator_data"`
+	ClientData        string `json:"client_data"        yaml:"client_data"`
+	Signature         string `json:"signature"          yaml:"signature"`
 }
 
 // Where an acceptance was found.

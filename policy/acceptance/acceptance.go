@@ -42,6 +42,9 @@ func Parse(name string, data []byte) ([]model.Acceptance, error) {
 	}
 	var all []model.Acceptance
 	for _, entry := range file.Accepted {
+		if entry.Finding == "" || entry.Reason == "" {
+			return nil, entry.Position.Errorf("an acceptance needs a `finding` and a `reason`; add them")
+		}
 		if _, err := entry.Time(); err != nil {
 			return nil, entry.Position.Errorf("`at` is %q; write a time such as 2030-01-31T12:00:00Z", entry.At)
 		}

@@ -34,9 +34,9 @@ const RelyingParty = "localhost"
 
 // A Key is an enrolled passkey, in unpadded base64url.
 type Key struct {
-	Name       string `yaml:"name,required"`
-	Credential string `yaml:"credential,required"`
-	PublicKey  string `yaml:"public_key,required"` // COSE
+	Name       string `yaml:"name"`
+	Credential string `yaml:"credential"`
+	PublicKey  string `yaml:"public_key"` // COSE
 }
 
 var encoding = base64.RawURLEncoding
@@ -55,8 +55,8 @@ func ParseTrust(name string, data []byte) ([]Key, error) {
 	}
 	var keys []Key
 	for _, entry := range file.Passkeys {
-		if _, err := entry.publicKey(); err != nil {
-			return nil, entry.At.Errorf("this public_key is damaged; enrol it again with `assay init --passkey NAME`")
+		if _, err := entry.publicKey(); err != nil || entry.Name == "" || entry.Credential == "" {
+			return nil, entry.At.Errorf("this passkey is damaged; enrol it again with `assay init --passkey NAME`")
 		}
 		keys = append(keys, entry.Key)
 	}
