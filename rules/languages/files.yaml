@@ -29,7 +29,7 @@ kinds:
       - "{vite,vitest,jest,babel,rollup,rolldown,webpack,tsup,tsdown,build,esbuild,playwright}.{config,workspace}.*"
       - "{.babelrc,.mocharc,.nycrc,.c8rc,.swcrc}*"
       - "{pyproject.toml,setup.py,setup.cfg,tox.ini,pytest.ini,noxfile.py,hatch.toml,MANIFEST.in,.python-version,.coveragerc}"
-      - "{uv.lock,poetry.lock,pdm.lock,Pipfile,Pipfile.lock,*requirements*.txt,*requirements*.in,constraints*.txt}"
+      - "{uv.lock,poetry.lock,pdm.lock,.bumpversion.cfg,Pipfile,Pipfile.lock,*requirements*.txt,*requirements*.in,constraints*.txt}"
       - "**/requirements/*.{txt,in}"
       - "{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}"
       - "{pom.xml,mvnw,mvnw.cmd,gradlew,gradlew.bat,gradle.properties,*.gradle,*.gradle.kts,libs.versions.toml}"
@@ -73,6 +73,11 @@ kinds:
   - reason: documentation
     over_code: true
     files: ["{doc,docs}/conf.py"]
+
+  - reason: a benchmark or an example
+    run_tests: true
+    over_code: true
+    files: ["{benchmark,benchmarks,examples}/**/*.py"]
 
   - reason: an image, a font or other media
     run_tests: true

@@ -20,7 +20,8 @@ arid:
   - id: typing
     query: |
       (if_statement condition: (_) @name !alternative (#match? @name "^(\\w+\\.)?TYPE_CHECKING$")) @arid
-      (if_statement condition: (_) @arid @name consequence: (_) @arid alternative: (_) (#match? @name "^(\\w+\\.)?TYPE_CHECKING$"))
+      (if_statement "if" @arid condition: (_) @arid @name ":" @arid consequence: (_) @arid alternative: (else_clause "else" @arid ":" @arid)
+        (#match? @name "^(\\w+\\.)?TYPE_CHECKING$"))
       (decorated_definition (decorator (_) @name) (#match? @name "^(\\w+\\.)?overload$")) @arid
       (class_definition superclasses: (_ [(identifier) (attribute) (subscript)] @name) (#match? @name "^(\\w+\\.)?TypedDict$")) @arid
       (assignment left: (_) @name (#eq? @name "TYPE_CHECKING")) @arid
@@ -35,6 +36,7 @@ arid:
       - {code: 'T = TypeVar("T")', spares: ['T = TypeVar("T")']}
       - {code: "Key = Tuple[str, int]", spares: ["Key = Tuple[str, int]"]}
       - {code: 'a = cast("B", c)', spares: ['"B"']}
+      - {code: "if TYPE_CHECKING: a = 1\nelse: a = 2", spares: ["if"]}
       - {code: "if CHECKING: a = 1"}
 
   - id: metadata

@@ -29,6 +29,7 @@ type Environment struct {
 	facts map[string][]string // by the names in inquiry
 	// installed holds the distributions, by their normal names.
 	installed map[string]distribution
+	identity  string
 	trees     sync.Map // of *tree, by commit
 }
 
@@ -46,7 +47,7 @@ sites = site.getsitepackages() + [site.getusersitepackages()]
 facts = {
     "program": [real(sys.executable)], "home": [getattr(sys, "_home", None) or os.path.dirname(real(sys.executable))],
     "prefix": [real(sys.prefix)], "virtual": [real(sys.prefix)] * (sys.prefix != sys.base_prefix),
-    "library": [os.path.dirname(os.__file__)], "base": [real(sys.base_prefix)], "build": [repr(sys.version)],
+    "library": [os.path.dirname(os.__file__)], "build": [repr(sys.version)],
     "path": [real(p) for p in sys.path if p], "sites": [real(p) for p in sys.path if p in sites],
     "scripts": [os.path.join(site.getuserbase(), "bin")] * bool(site.ENABLE_USER_SITE) + [os.path.dirname(sys.executable)],
     "python_full_version": [version], "python_version": ["%d.%d" % sys.version_info[:2]], "os_name": [os.name],
@@ -63,7 +64,7 @@ const oldestPython = "3.9"
 func Find(ctx context.Context, setup adapter.Setup) (*Environment, error) {
 	prefix, owner := ofProject(setup)
 	e := &Environment{setup: setup, owner: cmp.Or(owner, "."), facts: map[string][]string{}, installed: map[string]distribution{}}
-	if place, ok := inside(setup.Installed, prefix); ok && place != "." {
+	if place, ok := inside(setup.Installed, prefix); ok && place != "." && isReal(filepath.Dir(prefix)) {
 		e.place = place
 	}
 	// The folder decides which Python a version manager picks. The suite's own may not be checked out.
@@ -96,7 +97,13 @@ func Find(ctx context.Context, setup adapter.Setup) (*Environment, error) {
 			e.installed[manifest.Normal(words[0])] = distribution{version: words[1], info: info}
 		}
 	}
+	e.identity = e.fingerprint()
 	return e, nil
+}
+
+func isReal(folder string) bool {
+	resolved, _ := filepath.EvalSymlinks(folder)
+	return resolved == folder
 }
 
 func isMetadata(name string) bool {
@@ -140,7 +147,9 @@ func (e *Environment) Folders() []string {
 }
 
 // Identity changes when a package comes, goes or is replaced, and not when bytecode is written.
-func (e *Environment) Identity() string {
+func (e *Environment) Identity() string { return e.identity }
+
+func (e *Environment) fingerprint() string {
 	parts := slices.Concat(e.facts["program"], e.facts["build"], e.facts["path"])
 	for _, site := range e.facts["sites"] {
 		for _, entry := range entriesOf(site, func(name string) bool { return name != "__pycache__" }) {

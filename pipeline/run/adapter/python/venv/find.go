@@ -45,7 +45,18 @@ func ofProject(setup adapter.Setup) (prefix, owner string) {
 		return []string{from(dir, cmp.Or(variable("UV_PROJECT_ENVIRONMENT"), ".venv")), from(dir, ".venv"), from(dir, "venv")}
 	}
 	managed := func(dir string) []string { return slices.Concat(ofPoetry(dir, variable), ofPipenv(dir, variable)) }
-	for _, candidates := range []func(string) []string{named, inPlace, managed} {
+	// What the setup would make serves too, unless a person has activated another.
+	made := func(dir string) []string {
+		switch words := strings.Fields(setup.Suite.Setup); {
+		case variable("VIRTUAL_ENV") != "":
+		case slices.Contains(words, "tox"):
+			return []string{filepath.Join(dir, ".tox", "py")}
+		case slices.Contains(words, "nox"):
+			return entriesOf(filepath.Join(dir, ".nox"), func(name string) bool { return strings.HasPrefix(name, "test") })
+		}
+		return nil
+	}
+	for _, candidates := range []func(string) []string{named, inPlace, managed, made} {
 		for _, owner := range upwards(setup.Suite.Dir) {
 			for _, prefix := range candidates(filepath.Join(setup.Installed, owner)) {
 				if exists(filepath.Join(prefix, "pyvenv.cfg")) {

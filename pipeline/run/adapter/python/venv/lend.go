@@ -75,7 +75,10 @@ func (e *Environment) Lend(ctx context.Context, c *workspace.Copy) error {
 		}
 	}
 	prefix := e.prefix(c)
-	if err := errors.Join(err, workspace.RemoveAll(prefix), os.MkdirAll(bytecode, 0o700), os.MkdirAll(filepath.Join(prefix, "bin"), 0o755)); err != nil {
+	if err := errors.Join(err, e.requireOwnPlace(c)); err != nil {
+		return err
+	}
+	if err := errors.Join(workspace.RemoveAll(prefix), os.MkdirAll(bytecode, 0o700), os.MkdirAll(filepath.Join(prefix, "bin"), 0o755)); err != nil {
 		return err
 	}
 	config := "home = " + e.fact("home") + "\ninclude-system-site-packages = false\nversion = " + e.fact("python_full_version") + "\n"
@@ -88,6 +91,15 @@ func (e *Environment) Lend(ctx context.Context, c *workspace.Copy) error {
 		e.lendPrograms(c),
 		e.lendData(prefix),
 	)
+}
+
+// requireOwnPlace fails if a committed link would lead the copy's environment onto another.
+func (e *Environment) requireOwnPlace(c *workspace.Copy) error {
+	root, err := os.OpenRoot(c.Root)
+	if err != nil {
+		return err
+	}
+	return errors.Join(root.MkdirAll(filepath.Dir(e.place), 0o755), root.Close())
 }
 
 // Installers start a script with a line that names the interpreter, or with two where its path is long.

@@ -42,8 +42,8 @@ func (o origin) path() string {
 	if err != nil || address.Scheme != "file" {
 		return ""
 	}
-	real, _ := filepath.EvalSymlinks(address.Path)
-	return real
+	resolved, _ := filepath.EvalSymlinks(address.Path)
+	return resolved
 }
 
 func (e *Environment) redirect(ctx context.Context, c *workspace.Copy) (redirects, error) {

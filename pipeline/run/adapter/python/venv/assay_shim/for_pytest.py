@@ -20,7 +20,7 @@ OVERRIDES: dict[str, object] = {
     **{"update_snapshots": False, "warn_unused_snapshots": True, "snapshot_update": False, "inline_snapshot": "disable"},
     **{"force_regen": False, "regen_all": False, "update_goldens": False},
     **{"flake8": False, "pylint": False, "mypy": False, "ruff": False, "ruff_format": False, "black": False, "isort": False},
-    **{"usepdb": False, "benchmark_disable": True, "continue_on_collection_errors": True, "tbstyle": "short"},
+    **{"usepdb": False, "benchmark_disable": True, "continue_on_collection_errors": True, "tbstyle": "short", "color": "no"},
 }
 
 channel = Channel("ASSAY_PYTEST_REQUEST")
