@@ -37,7 +37,7 @@ func TestChangedPythonIsAccountedFor(t *testing.T) {
 		"a continuation line":    {"                again", "  again", layout},
 		"a docstring":            {"Finds it", "Looks for it", layout},
 		"an exchanged decorator": {"@cache", "@lru_cache", "4:revert"},
-		"a removed decorator":    {"@cache\n", "", "2:revert"},
+		"a removed decorator":    {"@cache\n", "", "4:revert"},
 		"an added decorator":     {"def other", "@guarded\ndef other", "17:dropped-decorator"},
 		"a new default":          {"other()", "other(a=None)", "17:revert"},
 		"annotations":            {"find(items)", "find(items: list[int]) -> int", nothingDue},
