@@ -105,9 +105,15 @@ incomplete contains about_no_suite if {
 }
 
 incomplete contains about_untried if {
+	not cut_short
 	some mutant in out_of_time
 	must_be_tried(mutant)
 }
+
+# These leave mutants untried, and already say why.
+cut_short if count(input.problems) > 0
+
+cut_short if count(open_kinds & {"failing_test", "broken_build"}) > 0
 
 must_be_tried(mutant) if mutant.required
 
@@ -118,6 +124,7 @@ for_review contains about_findings(kind) if some kind in (open_kinds - blocking_
 for_review contains about_objection(message) if some message in data.assay.own.review
 
 for_review contains about_untried if {
+	not cut_short
 	some mutant in untried
 	not mutant.id in excused_mutants
 }

@@ -40,7 +40,7 @@ type Options struct {
 	Budget    time.Duration // zero lets it scale with the control run
 	// Until, if set, is when the check gives up and says that it is incomplete.
 	Until    time.Time
-	Jobs     int // zero is one for each core
+	Jobs     int // zero keeps the cores busy
 	Progress Progress
 }
 

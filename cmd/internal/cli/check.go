@@ -66,7 +66,7 @@ and 3 if a person must approve first.`,
 	flags.BoolVar(&options.Dirty, "dirty", false, "check uncommitted work too; never authorizes a push")
 	flags.StringVar(&options.Finding, "finding", "", "try again only the finding with this `id`; never authorizes a push")
 	flags.DurationVar(&options.Budget, "budget", 0, "start no optional mutant after this `time` (default: 40 control runs, at least 5m)")
-	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "run this `many` tests at once (default: one for each core)")
+	flags.IntVarP(&options.Jobs, "jobs", "j", 0, "run this `many` tests at once (default: enough to keep the cores busy)")
 	flags.BoolVar(&options.Reference, "reference", false, "the slow, plain way: a real edit and the whole suite for each mutant")
 	flags.BoolVar(&options.Isolated, "isolated", false, "install dependencies in disposable copies, and borrow nothing from the checkout")
 	flags.BoolVar(&asJSON, "json", false, "print one JSON document")

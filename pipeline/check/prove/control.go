@@ -70,16 +70,19 @@ func (s *Session) ruleOutTheCopy(ctx context.Context, original Control) (Control
 	if len(ignored) == 0 && !mayUnconfine {
 		return original, nil
 	}
+	var recovered []adapter.Result
 	helps := func(carried []string, unconfined bool) (bool, error) {
 		s.carried, s.unconfined = carried, unconfined
 		s.spoilCopies()
-		request := adapter.Request{Only: unitsOf(testsOf(original.Failing)), Skip: s.asideTests(), Limits: unbounded}
+		request := adapter.Request{Only: s.processesOf(original.Failing), Skip: s.asideTests(), Limits: unbounded}
 		report, err := s.crew.workers[0].play(ctx, s, pristine, request)
 		if _, refused := errors.AsType[*adapter.BuildError](err); refused {
 			return false, nil
 		}
-		return original.Broken != "" || report.Count(adapter.Passed) > original.passedIn(request.Only) ||
-			len(report.Failures(request.Skip)) == 0, err
+		recovered = slices.DeleteFunc(slices.Clone(original.Failing), func(r adapter.Result) bool { return !passedIn(report)(r) })
+		loads := slices.ContainsFunc(original.Failing, func(r adapter.Result) bool { return r.Name == "" }) &&
+			!slices.ContainsFunc(report.Failures(nil), func(r adapter.Result) bool { return r.Name == "" }) && report.Exceeded == ""
+		return original.Broken != "" || len(recovered) > 0 || loads, err
 	}
 	if helped, err := helps(ignored, mayUnconfine); err != nil || !helped {
 		s.carried, s.unconfined = nil, false
@@ -103,19 +106,10 @@ func (s *Session) ruleOutTheCopy(ctx context.Context, original Control) (Control
 	if s.unconfined {
 		s.note("The tests write outside their folder and the temp folder, so their writes were not confined.")
 	}
-	if len(s.carried) == 0 && !s.unconfined && original.Broken == "" {
-		s.setAside(unstable, testsOf(original.Failing)...)
+	if len(s.carried) == 0 && !s.unconfined {
+		s.setAside(unstable, testsOf(recovered)...)
 	}
 	return s.attempt(ctx, false)
-}
-
-func (c Control) passedIn(units []adapter.Test) (n int) {
-	for _, result := range c.Results {
-		if result.Status == adapter.Passed && result.Among(units) {
-			n++
-		}
-	}
-	return n
 }
 
 func (s *Session) spoilCopies() {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"sync"
 
 	"github.com/assay-gate/assay/evidence/home"
@@ -18,18 +17,15 @@ import (
 type Crew struct {
 	dirs home.Dirs
 	repo *source.Repo
-	size int
+	jobs int // zero leaves it to each suite
 
 	hiring  sync.Mutex
 	workers []*worker
 }
 
-// NewCrew allows up to jobs workers, or one for each core if jobs is zero.
+// NewCrew allows up to jobs workers, or as many as keep the cores busy if jobs is zero.
 func NewCrew(dirs home.Dirs, repo *source.Repo, jobs int) *Crew {
-	if jobs <= 0 {
-		jobs = runtime.GOMAXPROCS(0)
-	}
-	return &Crew{dirs: dirs, repo: repo, size: jobs}
+	return &Crew{dirs: dirs, repo: repo, jobs: jobs}
 }
 
 // hire returns n workers, and claims a copy for each that is new.

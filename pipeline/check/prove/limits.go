@@ -1,6 +1,8 @@
 package prove
 
 import (
+	"cmp"
+	"runtime"
 	"time"
 
 	"github.com/assay-gate/assay/pipeline/run/adapter"
@@ -62,5 +64,20 @@ func (s *Session) headcount(jobs int) int {
 		return 1
 	}
 	fit := int(process.MachineMemory() * 3 / 4 / limitsFrom(s.heaviest(), 1).Memory)
-	return max(1, min(s.crew.size, jobs, fit))
+	return max(1, min(cmp.Or(s.crew.jobs, s.workersToFillCores()), jobs, fit))
+}
+
+// workersToFillCores is one for each core, and up to four for a slow suite that mostly waits.
+func (s *Session) workersToFillCores() int {
+	var wall, cpu time.Duration
+	for _, usage := range s.usage {
+		wall, cpu = wall+usage.Wall, cpu+usage.CPU
+	}
+	// A busy machine stretches wall time too, so it takes a wide margin to say that a suite waits.
+	const margin, mostPerCore = 8, 4
+	perCore := 1
+	if wall > 2*time.Second {
+		perCore = min(max(int(wall/(margin*cpu+1)), 1), mostPerCore)
+	}
+	return perCore * runtime.GOMAXPROCS(0)
 }

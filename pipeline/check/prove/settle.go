@@ -31,13 +31,12 @@ func (s *Session) settle(run runner, skip []adapter.Test, inCompany bool) (adapt
 			s.rehearsed = s.rehearsed || workers > 1
 			return report, failed, err
 		}
-		request.Only = unitsOf(testsOf(failed))
-		_, again, err := s.runTogether(run, request, 1)
+		request.Only = s.processesOf(failed)
+		again, _, err := s.runTogether(run, request, 1)
 		if err != nil {
 			return report, nil, err
 		}
-		lasting := slices.DeleteFunc(slices.Clone(failed), func(r adapter.Result) bool { return !slices.Contains(testsOf(again), r.Test) })
-		if len(lasting) > 0 {
+		if lasting := slices.DeleteFunc(slices.Clone(failed), passedIn(again)); len(lasting) > 0 {
 			return report, lasting, nil
 		}
 		if workers > 1 {
@@ -50,6 +49,28 @@ func (s *Session) settle(run runner, skip []adapter.Test, inCompany bool) (adapt
 			}
 		}
 		s.setAside(unstable, testsOf(failed)...)
+	}
+}
+
+// processesOf selects all that ran in one process with these failures. With less,
+// a test that always fails after some other one would pass, and look unstable.
+func (s *Session) processesOf(failed []adapter.Result) []adapter.Test {
+	units := unitsOf(testsOf(failed))
+	for _, unit := range units {
+		if _, ownProcess := s.usage[unit.Unit]; !ownProcess || unit.Unit == "" {
+			return nil
+		}
+	}
+	return units
+}
+
+// passedIn tells whether a failure is over in a later report. A test that a crash kept from running has not passed.
+func passedIn(later adapter.Report) func(adapter.Result) bool {
+	return func(failure adapter.Result) bool {
+		has := func(status adapter.Status) bool {
+			return slices.ContainsFunc(later.Results, func(r adapter.Result) bool { return r.Status == status && failure.Includes(r.Test) })
+		}
+		return has(adapter.Passed) && !has(adapter.Failed) && later.Exceeded == ""
 	}
 }
 

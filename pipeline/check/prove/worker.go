@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -123,6 +124,12 @@ func (w *worker) build(ctx context.Context, s *Session, next *scene) (err error)
 		w.clean = nil
 		if w.program, err = s.Runner.Build(ctx, w.copy, next.edit); err != nil {
 			w.program = nil
+		}
+	}
+	if isBuildError(err) {
+		// A build that failed for want of space says nothing about the code.
+		for _, cache := range s.description.Caches {
+			err = cmp.Or(workspace.RequireSpace(cache), err)
 		}
 	}
 	return err
