@@ -1,5 +1,8 @@
 .PHONY: build demo test tools
 
+# The toolchains that the machine lacked, if any.
+export PATH := $(PATH):$(CURDIR)/.tools/base/bin
+
 build:
 	go build -o bin/assay ./cmd/assay
 

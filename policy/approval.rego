@@ -74,7 +74,10 @@ words_for(path) := approval.words if {
 	path in approval_files
 } else := ""
 
-waiting contains about_unreadable(message) if some message in beyond_approval[_]
+waiting contains about_unreadable(message) if {
+	some messages in beyond_approval
+	some message in messages
+}
 
 waiting contains about_sensitive if {
 	count(sensitive) > 0

@@ -66,7 +66,10 @@ ranked(set) := [pair[1] | some pair in sort([[reason.rank, reason] | some reason
 
 blocking_kinds := {"failing_test", "broken_build"} | {kind | some kind in data.settings.block}
 
-open_kinds := {finding.kind | some finding in findings; not finding.accepted}
+open_kinds contains finding.kind if {
+	some finding in findings
+	not finding.accepted
+}
 
 untried := [mutant | some mutant in input.mutants; mutant.outcome == "untried"]
 
