@@ -30,11 +30,12 @@ func ReadJUnit(report io.Reader) ([]adapter.Result, error) {
 	suites, sawSuite := []string{""}, false
 	for {
 		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) && !sawSuite {
+		switch {
+		case errors.Is(err, io.EOF) && !sawSuite:
 			return nil, ErrNoReport
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			return all, nil
-		} else if err != nil {
+		case err != nil:
 			return all, err
 		}
 		if end, ok := token.(xml.EndElement); ok && isSuite(end.Name) {

@@ -130,8 +130,13 @@ func (e *Environment) Name() string { return cmp.Or(e.place, e.fact("prefix")) }
 
 // Unprepared is a problem that the suite's setup mends.
 func (e *Environment) Unprepared(cause string) *model.Problem {
-	remedy := "Install the project's dependencies in a virtual environment at .venv, then run Assay again."
-	if setup := e.setup.Suite.Setup; setup != "" {
+	remedy := "Install the project and what its tests need in a virtual environment at " + cmp.Or(e.place, ".venv") + ", then run Assay again."
+	// These make an environment of their own, which the one in use would still hide.
+	setup := e.setup.Suite.Setup
+	inVain := func(tool string) bool {
+		return slices.Contains(strings.Fields(setup), tool) && (tool == "hatch" || e.fact("virtual") != "" && !strings.Contains(e.place, "."+tool))
+	}
+	if setup != "" && !slices.ContainsFunc([]string{"tox", "nox", "hatch"}, inVain) {
 		remedy = "Run `" + setup + "`, then run Assay again. `assay check --isolated` does that in a disposable copy."
 	}
 	return &model.Problem{Cause: cause, Remedy: remedy}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/assay-gate/assay/evidence/model"
@@ -46,6 +47,16 @@ func TestOnlyAModulesOwnSourceProvidesIt(t *testing.T) {
 	} {
 		if repo.provides(pair[0], pair[1]) != want {
 			t.Errorf("%v: want %v", pair, want)
+		}
+	}
+}
+
+func TestTheRemedyMendsTheEnvironmentInUse(t *testing.T) {
+	for place, want := range map[string]string{".tox/py": "Run `tox", "venv": "virtual environment at venv"} {
+		e := &Environment{place: place, facts: map[string][]string{"virtual": {place}}}
+		e.setup.Suite.Setup = "tox -e py --notest"
+		if remedy := e.Unprepared("").Remedy; !strings.Contains(remedy, want) {
+			t.Errorf("%s: got %q", place, remedy)
 		}
 	}
 }
