@@ -77,7 +77,7 @@ kinds:
   - reason: a benchmark or an example
     run_tests: true
     over_code: true
-    files: ["{benchmark,benchmarks,examples}/**/*.py"]
+    files: ["{benchmark,benchmarks,demos,examples}/**/*.py"]
 
   - reason: an image, a font or other media
     run_tests: true

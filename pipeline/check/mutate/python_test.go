@@ -41,6 +41,8 @@ func TestChangedPythonIsAccountedFor(t *testing.T) {
 		"an added decorator":     {"def other", "@guarded\ndef other", "17:dropped-decorator"},
 		"a new default":          {"other()", "other(a=None)", "17:revert"},
 		"annotations":            {"find(items)", "find(items: list[int]) -> int", nothingDue},
+		"an overload":            {"def other", "@overload\ndef other(a=1): ...\ndef other", nothingDue},
+		"a trailing comma":       {"again)", "again,)", layout},
 		"an import":              {"import os", "import os, sys", nothingDue},
 		"a removed function":     {pythonSample[:strings.Index(pythonSample, "def other")], "", nothingDue},
 	} {

@@ -39,10 +39,26 @@ arid:
       - {code: "if TYPE_CHECKING: a = 1\nelse: a = 2", spares: ["if"]}
       - {code: "if CHECKING: a = 1"}
 
+  - id: implied-base
+    query: |
+      (class_definition superclasses: (_) @arid (#match? @arid "^\\((object|(\\w+\\.)?Generic\\[[^\\]]*\\])?\\)$"))
+      (class_definition superclasses: (_ (subscript "[" @arid subscript: (_) @arid "]" @arid)))
+    examples:
+      - {code: "class A(object): pass", spares: ["(object)"]}
+      - {code: "class A(B[str]): pass", spares: ["["]}
+      - {code: "class A(B): pass"}
+
+  - id: cause
+    # It changes only how a traceback reads.
+    query: '(raise_statement "from" @arid cause: (_) @arid)'
+    examples:
+      - {code: "raise A() from e", spares: ["from"]}
+      - {code: "raise A()"}
+
   - id: metadata
     query: |
       (_ left: (identifier) @name right: (_)
-        (#match? @name "^__(all|slots|version|version_info|author|email|license|copyright|credits|doc|docformat|tracebackhide)__$")) @arid
+        (#match? @name "^__(all|slots|lazy_modules|version|version_info|author|email|license|copyright|credits|doc|docformat|tracebackhide)__$")) @arid
       (assignment right: (call function: (_) @name) (#match? @name "(^|\\.)(getLogger|get_logger)$")) @arid
     examples:
       - {code: '__all__ = ["a"]', spares: ['__all__ = ["a"]']}
@@ -92,6 +108,7 @@ arid:
     operators: [constant, arithmetic]
     query: |
       (keyword_argument name: (_) @name value: (_) @arid (#match? @name "(timeout|interval|buffering|chunk_?size|encoding)$"))
+      (_ name: (identifier) @name value: (string) @arid (#eq? @name "errors") (#match? @arid "^.strict.$"))
       (assignment left: (_) @name right: (_) @arid (#match? @name "(TIMEOUT|INTERVAL|(BUFFER|CHUNK|CACHE)_?SIZE)$"))
       (decorator (call function: (_) @name arguments: (_) @arid) (#match? @name "lru_cache$"))
     examples:

@@ -20,7 +20,8 @@ outline:
   - |
     (module (function_definition name: (_) @name body: (_) @body) @function)
     (block (function_definition name: (_) @name body: (_) @body) @function)
-    (decorated_definition definition: (function_definition name: (_) @name body: (_) @body)) @function
+    ((decorated_definition definition: (function_definition name: (_) @name body: (_) @body)) @function
+      (#not-match? @function "^(@.*\\n\\s*)*@(\\w+\\.)?overload\\b"))
     (class_definition name: (_) @name body: (_) @body) @scope
   - |
     [(expression_statement) (return_statement) (raise_statement) (assert_statement) (delete_statement) (import_statement)
@@ -31,6 +32,12 @@ outline:
   - |
     [(comment) (line_continuation)] @comment
     (expression_statement . (string (string_start) @open) . (#not-match? @open "[fF]")) @comment
+  # A formatter adds and removes these commas.
+  - |
+    (parameters "," @comment . ")")
+    (argument_list "," @comment . ")")
+    (list "," @comment . "]")
+    (dictionary "," @comment . "}")
   - '(string) @string'
   - '[(import_statement) (import_from_statement) (future_import_statement) (pass_statement) (expression_statement (ellipsis))] @inert'
   - |
