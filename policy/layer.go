@@ -121,7 +121,8 @@ func FromTarget(ctx context.Context, repo *source.Repo, target, bundle string) (
 	if bundle == "" {
 		return Compile(own)
 	}
-	if inside, isInside := within(repo.Root, bundle); isInside && target != "" {
+	inside, isInside := within(repo.Root, bundle)
+	if isInside && target != "" {
 		organisation, err = ReadCommit(ctx, repo, target, inside)
 	} else {
 		organisation, err = ReadFolder(bundle)
@@ -132,7 +133,11 @@ func FromTarget(ctx context.Context, repo *source.Repo, target, bundle string) (
 	if err != nil {
 		return nil, err
 	}
-	return Compile(own, organisation)
+	joined, err := Compile(own, organisation)
+	if err == nil && isInside {
+		joined.Settings.Sensitive = append(joined.Settings.Sensitive, path.Join("/", inside, "**/*.rego"), path.Join("/", inside, settingsName))
+	}
+	return joined, err
 }
 
 // within returns folder's path from root, if it lies there by its name or by where its links lead.

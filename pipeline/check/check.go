@@ -70,11 +70,12 @@ type run struct {
 	key       string
 	crew      *prove.Crew
 
-	sources  map[string]prove.Source
-	installs map[string]string // the isolated installs' roots, by their inputs
-	carried  []string
-	controls time.Duration // the time that the controls took
-	cleanups []func()
+	aboutTests bool // --finding names a finding about a test, and not about a line
+	sources    map[string]prove.Source
+	installs   map[string]string // the isolated installs' roots, by their inputs
+	carried    []string
+	controls   time.Duration // the time that the controls took
+	cleanups   []func()
 }
 
 // Run checks a change. Whatever a person can mend becomes one of the result's
@@ -90,19 +91,7 @@ func Run(ctx context.Context, options Options) (*model.Check, error) {
 	var meanwhile sync.WaitGroup
 	meanwhile.Go(policy.Prepare)
 	meanwhile.Go(func() { uncommitted = !r.Dirty && r.Head == "" && hasUncommittedWork(ctx, r.Dir) })
-	limited := ctx
-	if !r.Until.IsZero() {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithDeadlineCause(ctx, r.Until, &model.Problem{
-			Cause: "the check ran out of time", Remedy: "Run `assay check`, which goes on from here and has no such limit.",
-		})
-		defer cancel()
-	}
-	err := r.observe(limited)
-	if err != nil && limited.Err() != nil {
-		err = context.Cause(limited)
-	}
-	r.addProblem(err)
+	r.addProblem(r.observe(ctx))
 	if meanwhile.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -126,6 +115,9 @@ func hasUncommittedWork(ctx context.Context, dir string) bool {
 func (r *run) observe(ctx context.Context) error {
 	changed, err := r.findChange(ctx)
 	if err != nil {
+		if r.target.Commit != "" {
+			r.observeStanding(ctx)
+		}
 		return err
 	}
 	// These come first: however the rest goes, the right policy judges and a sensitive file waits.
@@ -161,18 +153,33 @@ func (r *run) observe(ctx context.Context) error {
 	r.markRequired()
 	r.crew = prove.NewCrew(r.Home, r.repo, r.Jobs)
 	r.cleanups = append(r.cleanups, func() { _, _ = r.crew.Dismiss(), workspace.Trim(r.Home, workspace.Bound()) })
+	if r.runSuites(ctx); ctx.Err() != nil {
+		return ctx.Err()
+	}
+	r.conclude()
+	r.save()
+	return nil
+}
+
+// runSuites is all that Until bounds: a check that runs out of time is still judged on what it has seen.
+func (r *run) runSuites(ctx context.Context) {
+	ctx, cancel := r.limited(ctx)
+	defer cancel()
 	for _, s := range r.suites {
 		if err := r.runSuite(ctx, s); ctx.Err() == nil {
 			r.addProblem(err)
 		}
 	}
 	r.addProblem(context.Cause(ctx))
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return nil
+}
+
+func (r *run) limited(ctx context.Context) (context.Context, context.CancelFunc) {
+	if r.Until.IsZero() {
+		return ctx, func() {}
 	}
-	r.conclude()
-	r.save()
-	return nil
+	return context.WithDeadlineCause(ctx, r.Until, &model.Problem{
+		Cause: "the check ran out of time", Remedy: "Run `assay check`, which goes on from here and has no such limit.",
+	})
 }
 
 // addProblem records work that could not be done.

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -21,8 +22,15 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 	var base *prove.Control
 	if !r.All && (!control.Sound() || r.mayHaveLostTests(s, control)) {
 		var err error
-		if base, err = r.baseControl(ctx, s); err != nil {
+		// Whatever becomes of the base, a failure that has been seen is reported.
+		if base, err = r.baseControl(ctx, s); err != nil && control.Sound() {
 			return nil, err
+		}
+	}
+	if control.Lacks != "" && !control.Sound() && (r.All || base != nil && failsAlike(*base, control)) {
+		return nil, &model.Problem{
+			Cause:  "the tests fail in a copy that lacks the submodule " + control.Lacks,
+			Remedy: "Run `git submodule update --init --recursive`, then run Assay again.",
 		}
 	}
 	tally := model.SuiteRun{Dir: s.Dir, Command: strings.Join(s.Argv, " "), Runner: s.Runner, Source: s.Source}
@@ -41,7 +49,7 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 		}
 		goOn := round < mostRounds
 		for _, failure := range control.Failing {
-			old := base != nil && slices.ContainsFunc(base.Failing, func(r adapter.Result) bool { return r.Test == failure.Test })
+			old := base != nil && base.Fails(failure.Test)
 			r.addFinding(model.FailingTest, s, failure, failure.String()+" fails"+sinceWhen(base, old)+".")
 			goOn = goOn && (old || r.All) && failure.Name != ""
 			setAside = append(setAside, failure.Test)
@@ -65,6 +73,11 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 	return setAside, nil
 }
 
+// failsAlike reports whether the change adds no failure to the base's.
+func failsAlike(base, head prove.Control) bool {
+	return (head.Broken == "" || base.Broken != "") && !slices.ContainsFunc(head.Failing, func(r adapter.Result) bool { return !base.Fails(r.Test) })
+}
+
 func sinceWhen(base *prove.Control, alsoOnBase bool) string {
 	switch {
 	case base == nil:
@@ -78,14 +91,21 @@ func sinceWhen(base *prove.Control, alsoOnBase bool) string {
 // mayHaveLostTests reports whether the change could have removed or silenced a
 // test. Only then is the base worth a run of its own.
 func (r *run) mayHaveLostTests(s *suite, control prove.Control) bool {
+	skips := control.Count(adapter.Skipped) > 0
 	for f := range s.files {
-		oldLanguage, _ := r.languages.Of(f.Old.Path)
-		wasTest := oldLanguage != nil && oldLanguage.IsTest(f.Old.Path)
-		if wasTest || f.changesTests || f.language == nil || f.isTest && control.Count(adapter.Skipped) > 0 {
-			return r.Finding == ""
+		// A new file that holds no test of its own is there to steer the others.
+		steers := f.isTest && !slices.ContainsFunc(control.Results, func(result adapter.Result) bool { return cmp.Or(result.File, result.Unit) == f.Path() })
+		maySkip := f.isTest || bytes.Contains(bytes.ToLower(r.sources[f.Path()].Content), []byte("skip"))
+		if r.editsTests(f) || f.language == nil || steers || skips && maySkip {
+			return r.Finding == "" || r.aboutTests
 		}
 	}
 	return false
+}
+
+func (r *run) editsTests(f *file) bool {
+	oldLanguage, _ := r.languages.Of(f.Old.Path)
+	return f.changesTests || oldLanguage != nil && oldLanguage.IsTest(f.Old.Path)
 }
 
 // baseControl runs the suite on the base. It returns nil, and leaves a note, if that cannot be done.
@@ -103,10 +123,26 @@ func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error)
 		control, err = r.session(ctx, s, runner, r.result.Base).Baseline(ctx)
 	}
 	if problem, ok := errors.AsType[*model.Problem](err); ok {
-		r.addNote(fmt.Sprintf("The tests could not run on the base, so removed or newly skipped ones were not looked for: %s.", problem.Cause))
+		r.noteNoBase(s, problem.Cause)
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return &control, err
+	if control.Broken != "" {
+		r.noteNoBase(s, "it does not build")
+	}
+	return &control, nil
+}
+
+// noteNoBase makes a finding of each edit to the tests, since one may have removed some.
+func (r *run) noteNoBase(s *suite, why string) {
+	r.addNote(fmt.Sprintf("The tests could not run on the base, so removed or newly skipped ones were not looked for: %s.", why))
+	for _, f := range r.files {
+		if s.files[f] && r.editsTests(f) {
+			r.addFinding(model.Unchecked, s, adapter.Result{Test: adapter.Test{Unit: f.Path(), Name: f.New.Blob}},
+				"Nothing shows that this edit keeps every test, since the base's could not run.")
+		}
+	}
 }
 
 func (r *run) exists(ctx context.Context, commit, dir string) bool {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -184,6 +185,17 @@ func (r *run) narrowToFinding() error {
 			r.suites = slices.DeleteFunc(r.suites, func(s *suite) bool { return !s.files[f] })
 			return nil
 		}
+	}
+	for found := range r.shelf.Newest() {
+		for _, finding := range found.Check.Findings {
+			r.aboutTests = r.aboutTests || finding.ID == r.Finding && finding.Kind != model.ProvenMiss && finding.Kind != model.Unchecked
+		}
+	}
+	if r.aboutTests {
+		for _, f := range r.files {
+			f.plan, f.reason = mutate.Plan{}, cmp.Or(f.reason, "only the tests were run")
+		}
+		return nil
 	}
 	return &model.Problem{
 		Cause:  fmt.Sprintf("no changed line has the finding id %q; an id lapses when its statement changes", r.Finding),

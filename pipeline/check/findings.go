@@ -72,7 +72,7 @@ func (r *run) addGaps(f *file) (status, reason string) {
 			r.addUnchecked(region.ID, f, uncompiled[0].Line, uncompiled, uncompiled[0].Detail)
 		case why == "":
 		case region.Declares && region.Mutants[0].Outcome == model.Invalid:
-			reason = cmp.Or(reason, "only signatures changed, and the compiler holds their users to them")
+			reason = cmp.Or(reason, "only signatures or types changed, and the compiler holds their users to them")
 		case waiting:
 			reason = why
 		default:

@@ -28,10 +28,17 @@ func recall(ctx context.Context, options Options, wanted func(*model.Check) bool
 		return nil, err
 	}
 	problem := &model.Problem{Cause: "there is no saved result for this commit", Remedy: "Run `assay check` first."}
-	for found := range saved.Open(r.Home, r.repo).Newest(r.tree) {
+	for found := range saved.Open(r.Home, r.repo).Newest() {
+		if found.Tree != r.tree {
+			continue
+		}
 		if wanted(found.Check) {
-			r.result, r.target = found.Check, change.Target{Name: found.Check.Target, Commit: found.Target}
+			r.result = found.Check
 			r.result.Head, r.result.Reused = head, true
+			// The target's policy is read as it is now.
+			if r.target, err = change.FindTarget(ctx, r.repo, r.result.Target); err != nil {
+				return nil, err
+			}
 			r.observeStanding(ctx)
 			return r, nil
 		}

@@ -47,7 +47,13 @@ func (r *run) reuse() bool {
 	*r.result = *found.Check
 	r.result.Target, r.result.Base, r.result.Head = now.Target, now.Base, now.Head
 	r.result.Circumstances, r.result.Problems, r.result.Reused = now.Circumstances, now.Problems, true
-	r.shelf.Touch(r.key)
+	if found.Check.Target == now.Target {
+		r.shelf.Touch(r.key)
+	} else {
+		// An acceptance is judged by the newest result's target.
+		found.Check.Target = now.Target
+		_ = r.shelf.Save(r.key, found)
+	}
 	return true
 }
 
@@ -63,7 +69,7 @@ func (r *run) save() {
 	observed := *r.result
 	observed.Acceptances, observed.Offered, observed.PolicyErrors = nil, nil, nil
 	err := r.shelf.Save(r.key, saved.Result{
-		Check: &observed, Tree: r.tree, Target: r.target.Commit,
+		Check: &observed, Tree: r.tree,
 		Reusable:  !failed && !unfinished && !empty && len(r.result.Problems) == 0,
 		Untracked: untracked, Stamp: saved.Stamp(r.repo.Root, untracked),
 	})

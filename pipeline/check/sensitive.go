@@ -14,6 +14,7 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/check/change"
 	"github.com/assay-gate/assay/pipeline/probe"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
 )
 
 // This file observes what a change does to the way that it is judged. The policy says what needs approval.
@@ -75,8 +76,11 @@ func (r *run) observeCommands(ctx context.Context) error {
 				now = append(now, spelt(after))
 			}
 		}
-		// A folder that is gone has taken its code along with its tests.
-		if slices.Contains(now, spelt(before)) || !r.exists(ctx, r.result.Head, before.Dir) {
+		if slices.Contains(now, spelt(before)) {
+			continue
+		}
+		if !r.exists(ctx, r.result.Head, before.Dir) {
+			r.noteRemovedSuite(before)
 			continue
 		}
 		r.result.ChangedCommands = append(r.result.ChangedCommands, model.ChangedCommand{
@@ -84,6 +88,14 @@ func (r *run) observeCommands(ctx context.Context) error {
 		})
 	}
 	return nil
+}
+
+// noteRemovedSuite reports a suite whose folder is gone, unless its files have moved.
+func (r *run) noteRemovedSuite(gone model.Suite) {
+	lost := func(f *file) bool { return f.New.Path == "" && change.Below(f.Old.Path, gone.Dir) && r.editsTests(f) }
+	if slices.ContainsFunc(r.files, lost) {
+		r.addFinding(model.RemovedTest, &suite{Suite: gone}, adapter.Result{}, "The tests of "+gone.Dir+" are gone, with their folder.")
+	}
 }
 
 // spelt writes out all that a suite runs.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/check/change"
 	"github.com/assay-gate/assay/policy"
 	"github.com/assay-gate/assay/policy/acceptance"
 	"github.com/assay-gate/assay/policy/passkey"
@@ -39,11 +41,12 @@ func (r *run) observeStanding(ctx context.Context) {
 	r.addAcceptances(model.FromMachine, local)
 	r.addAcceptances(model.FromTarget, shared)
 
-	if slices.ContainsFunc(found.Changes, func(c model.ChangedPath) bool {
-		return c.Path == policy.Folder || strings.HasPrefix(c.Path, policy.Folder+"/")
-	}) {
+	touchesPolicy := func(c model.ChangedPath) bool {
+		return change.Below(c.Path, policy.Folder) || r.Bundle != "" && (path.Ext(c.Path) == ".rego" || path.Base(c.Path) == path.Base(policy.SettingsFile))
+	}
+	if slices.ContainsFunc(found.Changes, touchesPolicy) {
 		// The change's own policy never judges it. It is read so that a broken one does not reach the target.
-		_, err := policy.FromTarget(ctx, r.repo, r.result.Head, "")
+		_, err := policy.FromTarget(ctx, r.repo, r.result.Head, r.Bundle)
 		arriving, _, trustErr := r.readTrust(ctx, r.result.Head)
 		r.addPolicyError("the change's policy", cmp.Or(err, trustErr))
 		r.addAcceptances(model.FromChange, slices.DeleteFunc(arriving, func(a model.Acceptance) bool {

@@ -80,7 +80,7 @@ func (r *run) try(ctx context.Context, s *suite, session *prove.Session, turn *t
 		return nil
 	}
 	stamp := saved.Stamp(r.repo.Root, slices.Concat(r.plan.Settings.LocalFiles, session.Carried()))
-	journal, err := r.shelf.Journal(model.Digest(r.key, s.title(), stamp, fmt.Sprint(failing)))
+	journal, err := r.shelf.Journal(model.Digest(r.key, fmt.Sprint(s.Command, s.Build), stamp, fmt.Sprint(failing)))
 	if err != nil {
 		return err
 	}

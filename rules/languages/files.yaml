@@ -68,7 +68,15 @@ kinds:
     files: ["{LICENSE,LICENCE,COPYING,NOTICE,PATENTS,AUTHORS,CONTRIBUTORS,MAINTAINERS,CITATION}*", "{license,licence}{,.md,.txt}"]
 
   - reason: documentation
-    files: ["*.{md,mdx,markdown,rst,adoc}", "{README,CHANGELOG,CHANGES,HISTORY,NEWS,TODO}*", "{doc,docs}/**"]
+    files:
+      - "{README,CHANGELOG,CHANGES,HISTORY,NEWS,TODO,CONTRIBUTING,SECURITY,CODE_OF_CONDUCT,ARCHITECTURE}*"
+      - "[A-Z][A-Z]*.md"
+      - "{doc,docs}/**"
+
+  # Elsewhere it may be a template or a prompt that the code embeds.
+  - reason: documentation
+    run_tests: true
+    files: ["*.{md,mdx,markdown,rst,adoc}"]
 
   - reason: documentation
     over_code: true

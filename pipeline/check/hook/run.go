@@ -55,13 +55,20 @@ func Run(ctx context.Context, options check.Options, pushes []Push, limit time.D
 	options.Until = time.Now().Add(limit)
 	// Without a target each check says so itself.
 	target, _ := check.FindTarget(ctx, options.Home, repo, options.Target)
+	// Commits on a local target have not been judged yet, so the remote's branch stands in for it.
+	for _, remote := range []string{"refs/remotes/origin/" + target.Name, target.Name + "@{upstream}"} {
+		if commit, _ := repo.Commit(ctx, remote); commit != "" && target.Name != "" {
+			options.Target, target.Commit = strings.TrimPrefix(remote, "refs/remotes/"), commit
+			break
+		}
+	}
 	var done [][2]string
 	for i, push := range pushes {
 		one, against := options, target.Commit
 		if one.Head, err = repo.Commit(ctx, push.Local); err != nil {
 			return stop, err
 		}
-		// A local target would be its own judge. What the remote has is what is trusted.
+		// The target itself is on its way, and would be its own judge.
 		if push.RemoteRef == "refs/heads/"+target.Name {
 			if known, _ := repo.Commit(ctx, push.Remote); known != "" {
 				one.Target, against = known, known

@@ -1,6 +1,7 @@
 package mutate
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -13,6 +14,8 @@ type block struct {
 	model.Span
 	name   string
 	digest string // of its name and its normal text
+	// implicit says that it runs without a call that names it, so nothing else shows its removal.
+	implicit bool
 }
 
 func (o *outline) blocks() []block {
@@ -26,7 +29,8 @@ func (o *outline) blocks() []block {
 		if last := len(blocks) - 1; last >= 0 && blocks[last].Overlaps(lines) {
 			blocks[last].End = max(blocks[last].End, lines.End)
 		} else {
-			blocks = append(blocks, block{Span: lines, name: item.value.name})
+			_, implicit := item.value.captures["implicit"]
+			blocks = append(blocks, block{Span: lines, name: item.value.name, implicit: implicit})
 		}
 	}
 	for i, b := range blocks {
@@ -80,6 +84,12 @@ type hunk struct {
 	old, new model.Span
 }
 
+const longestShuffle = 8
+
+func isShuffle(old, head []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(old)), slices.Sorted(slices.Values(head)))
+}
+
 func hunksBetween(old, head side) []hunk {
 	codes := map[string]rune{}
 	encode := func(s side) []rune {
@@ -96,11 +106,16 @@ func hunksBetween(old, head side) []hunk {
 	differ.DiffTimeout = 0 // a deadline would make the hunks depend on the machine
 
 	var hunks []hunk
-	var oldDone, newDone, oldAt, newAt int
+	var oldBefore, newBefore, oldDone, newDone, oldAt, newAt int // where the last hunk starts, and this one, and where we are
 	flush := func() {
-		if oldAt > oldDone || newAt > newDone {
-			hunks = append(hunks, hunk{old.stretch(oldDone, oldAt), head.stretch(newDone, newAt)})
+		if oldAt == oldDone && newAt == newDone {
+			return
 		}
+		// Rows that only change places make one hunk, whose revert puts their order back.
+		if len(hunks) > 0 && oldAt-oldBefore <= longestShuffle && isShuffle(old.texts[oldBefore:oldAt], head.texts[newBefore:newAt]) {
+			hunks, oldDone, newDone = hunks[:len(hunks)-1], oldBefore, newBefore
+		}
+		hunks, oldBefore, newBefore = append(hunks, hunk{old.stretch(oldDone, oldAt), head.stretch(newDone, newAt)}), oldDone, newDone
 	}
 	for _, edit := range differ.DiffMainRunes(encode(old), encode(head), false) {
 		switch count := utf8.RuneCountInString(edit.Text); edit.Type {

@@ -3,6 +3,7 @@
 package mutate
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/assay-gate/assay/compiler/language"
@@ -34,7 +35,7 @@ type Region struct {
 	Mutants []*model.Mutant
 	// Reason says why there is no mutant.
 	Reason string
-	// Declares says that only a signature changed. If its old form no longer
+	// Declares says that only a signature or a type changed. If its old form no longer
 	// builds, the compiler guards the change and no test is due.
 	Declares bool
 }
@@ -64,11 +65,12 @@ func (p *Planner) Add(in Input) error {
 	if err != nil {
 		return err
 	}
-	const headerSize = 4 << 10
-	var file versions
-	for _, generated := range program.Generated {
-		file.generated = file.generated || generated.Match(in.New[:min(len(in.New), headerSize)])
+	isGenerated := func(source []byte) bool {
+		const headerSize = 4 << 10
+		return slices.ContainsFunc(program.Generated, func(mark *regexp.Regexp) bool { return mark.Match(source[:min(len(source), headerSize)]) })
 	}
+	// A change cannot exempt a written file by calling it generated.
+	file := versions{generated: isGenerated(in.New) && (len(in.Old) == 0 || isGenerated(in.Old))}
 	if !file.generated {
 		if file.old, err = parse(program, in.Old, p.aridCalls); err != nil {
 			return err
@@ -103,8 +105,11 @@ func (p *Planner) Plan(path string) Plan {
 	d := &draft{path: path, old: file.old, head: file.head, all: file.head.mutants(path), ids: file.head.lineIDs(path), sparse: map[model.Span]bool{}}
 	identify(d.all, d.ids)
 	d.accountForFunctions(file.oldBlocks, file.headBlocks, p.added)
+	quiet := slices.DeleteFunc(slices.Clone(file.oldBlocks), func(old block) bool {
+		return old.implicit && p.added[old.digest] < 0 && !slices.ContainsFunc(file.headBlocks, func(b block) bool { return b.name == old.name })
+	})
 	for _, h := range hunksBetween(d.old.side(d.old.whole(), file.oldBlocks), d.head.side(d.head.whole(), file.headBlocks)) {
-		d.account(h, file.oldBlocks, file.headBlocks)
+		d.account(h, quiet, file.headBlocks)
 	}
 	slices.SortStableFunc(d.Mutants, func(a, b *model.Mutant) int { return a.Start - b.Start })
 	slices.SortFunc(d.Regions, func(a, b Region) int { return a.Line - b.Line })

@@ -22,12 +22,18 @@ const (
 	literal        // white space matters here
 	arid           // no mutant is wanted
 	inert          // no mutant is due: it declares and does not act
+	declared       // no mutant is due where it comes or goes, but a replacement of it is reverted
 	frame          // no mutant is due where it is new, but an edit to it is reverted
 	unparsed       // the grammar gave up here
 	test           // it is a test in a source file, or decides whether one is built
 )
 
-var traitOf = map[string]trait{"comment": comment, "string": literal, "inert": inert, "frame": frame, "error": unparsed, "test": test}
+// codeless bytes need no mutant of their own.
+const codeless = comment | arid | inert | declared | frame
+
+var traitOf = map[string]trait{
+	"comment": comment, "string": literal, "inert": inert, "declared": declared, "frame": frame, "error": unparsed, "test": test,
+}
 
 // A function is any code that the outline names or gives facts about: a
 // function, a closure, or a class around some.

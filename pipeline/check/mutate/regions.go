@@ -66,12 +66,16 @@ func (d *draft) account(h hunk, oldBlocks, headBlocks []block) {
 	whole := func(span model.Span, parts []model.Span) bool {
 		return span.Len() == 0 || slices.Equal(parts, []model.Span{span})
 	}
-	hadCode := func(part model.Span) bool { return d.old.hasCode(part, comment|arid|inert|frame) }
+	hadCode := func(part model.Span) bool { return d.old.hasCode(part, codeless) }
 	hasMutants := slices.ContainsFunc(parts, func(part model.Span) bool { return len(d.within(part)) > 0 })
 	revertible := len(d.old.source) > 0 && whole(h.new, parts) && !d.head.touches(h.new, unparsed) &&
 		(whole(h.old, oldParts) || slices.ContainsFunc(oldParts, hadCode))
+	harmless := comment | arid | inert
+	if replaces := d.old.touches(h.old, declared) && d.head.touches(h.new, declared); !replaces {
+		harmless |= declared
+	}
 	switch {
-	case sameBut(comment), !hasMutants && sameBut(comment|arid|inert):
+	case sameBut(comment), !hasMutants && sameBut(harmless):
 	case !hasMutants && revertible:
 		d.revert(h)
 	default:
@@ -101,12 +105,11 @@ func (d *draft) cover(span model.Span) {
 		}
 		region.Mutants = append(region.Mutants, m)
 	}
-	const ignored = comment | arid | inert | frame
-	if len(region.Mutants) == 0 && (len(d.within(span)) > 0 || !d.head.hasCode(span, ignored)) {
+	if len(region.Mutants) == 0 && (len(d.within(span)) > 0 || !d.head.hasCode(span, codeless)) {
 		return
 	}
 	first := span.Start
-	for first < span.End-1 && !d.head.hasCode(model.Span{Start: first, End: first + 1}, ignored) {
+	for first < span.End-1 && !d.head.hasCode(model.Span{Start: first, End: first + 1}, codeless) {
 		first++
 	}
 	region.Line = d.head.lineAt(first)
@@ -137,10 +140,9 @@ func (d *draft) revert(h hunk) {
 		Hint: "a test that fails without this change", Tripwire: d.revertedTripwire(h),
 	}
 	d.Mutants = append(d.Mutants, m)
-	const declaring = comment | arid | inert | frame
 	d.Regions = append(d.Regions, Region{
 		ID: model.Digest("region", m.ID), Line: line, Mutants: []*model.Mutant{m},
-		Declares: d.head.touches(h.new, frame) && !d.head.hasCode(h.new, declaring) && !d.old.hasCode(h.old, declaring),
+		Declares: d.head.touches(h.new, frame|declared) && !d.head.hasCode(h.new, codeless) && !d.old.hasCode(h.old, codeless),
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 )
 
@@ -15,10 +14,14 @@ type Control struct {
 	adapter.Report
 	Failing []adapter.Result // those that failed again when retried alone
 	Broken  string           // the build's output, if it failed
+	Lacks   string           // the submodules that the copy could not be given
 }
 
 // Sound reports whether the tests built and passed.
 func (c Control) Sound() bool { return c.Broken == "" && len(c.Failing) == 0 }
+
+// Fails reports whether a test is among the failing ones.
+func (c Control) Fails(test adapter.Test) bool { return slices.Contains(testsOf(c.Failing), test) }
 
 var pristine = &scene{}
 
@@ -28,18 +31,17 @@ func (s *Session) Control(ctx context.Context, mutants int) (Control, error) {
 	_, switches := s.Runner.(adapter.Switcher)
 	control, err := s.attempt(ctx, mutants > 1 && !switches)
 	if err == nil && !control.Sound() && len(s.asideTests(failing)) == 0 {
-		control, err = s.ruleOutTheCopy(ctx, control)
+		seen := control
+		if control, err = s.ruleOutTheCopy(ctx, seen); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return seen, nil // a failure stands unless it is explained
+		}
 	}
 	if err != nil {
 		return control, err
 	}
-	if missing := s.crew.workers[0].copy.MissingSubmodules; len(missing) > 0 && !control.Sound() {
-		return control, &model.Problem{
-			Cause:  "the tests fail in a copy that lacks the submodule " + listed(missing),
-			Remedy: "Run `git submodule update --init --recursive`, then run Assay again.",
-		}
-	} else if len(missing) > 0 {
-		s.note("The submodule %s is not checked out, so the tests ran without it.", listed(missing))
+	if missing := s.crew.workers[0].copy.MissingSubmodules; len(missing) > 0 {
+		control.Lacks = listed(missing)
+		s.note("The submodule %s is not checked out, so the tests ran without it.", control.Lacks)
 	}
 	s.control = control.Report
 	return control, nil

@@ -27,8 +27,7 @@ const (
 type Result struct {
 	Format int          `json:"format"`
 	Check  *model.Check `json:"check"`
-	Tree   string       `json:"tree"`   // the head's
-	Target string       `json:"target"` // its commit
+	Tree   string       `json:"tree"` // the head's
 	// Reusable is false where another run might see more: the budget ran out, or something failed.
 	Reusable bool `json:"reusable"`
 	// Untracked lists the checkout's untracked paths that the tests used, and Stamp is theirs.
@@ -72,12 +71,12 @@ func (s Shelf) Touch(key string) {
 	_ = os.Chtimes(filepath.Join(s.results, key+".json"), time.Time{}, time.Now())
 }
 
-// Newest yields the results for a tree, the latest used first.
-func (s Shelf) Newest(tree string) iter.Seq[Result] {
+// Newest yields the results, the latest used first.
+func (s Shelf) Newest() iter.Seq[Result] {
 	return func(yield func(Result) bool) {
 		for _, entry := range newestFirst(s.results) {
 			result, ok := s.Load(strings.TrimSuffix(entry.Name(), ".json"))
-			if ok && result.Tree == tree && !yield(result) {
+			if ok && !yield(result) {
 				return
 			}
 		}

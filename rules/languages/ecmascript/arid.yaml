@@ -37,8 +37,10 @@ arid:
       (call_expression function: (identifier) @callee arguments: (_) @arid (#match? @callee "^((Type|Range)?Error|Symbol)$"))
       (call_expression function: (_) @callee arguments: (arguments (_) . [(string) (template_string)] @arid .)
         (#match? @callee "^(assert(\\.ok)?|invariant)$"))
-      ((string) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
-      (template_string (string_fragment) @arid @words (#match? @words "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ((string) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
+      (template_string (string_fragment) @arid @words (#match? @words "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @words "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
       (pair key: (_) @key value: [(string) (template_string)] @arid
         (#any-of? @key "message" "description" "describe" "help" "usage" "summary" "title" "label" "placeholder"))
       ((assignment_expression left: (member_expression property: (_) @key)) @arid (#eq? @key "displayName"))
@@ -51,7 +53,8 @@ arid:
     # The values in it still count. A tagged one belongs to its tag.
     operators: [constant]
     query: |
-      (template_string (string_fragment) @words (#match? @words "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")) @arid
+      (template_string (string_fragment) @words (#match? @words "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @words "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])")) @arid
       (call_expression arguments: (template_string) @arid)
     examples:
       - {code: "s = `there is no ${a}`", spares: ["`there is no ${a}`"]}

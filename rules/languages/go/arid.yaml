@@ -1,7 +1,8 @@
 # Calls whose absence or wording no one would write a test for. A `*` stands for any text.
 arid_calls:
-  - "{log,slog,klog,glog,logrus,zap,zerolog}.*"
-  - "{*.,}{log,Log,logger,Logger}{,()}.*"
+  # Fatal and Panic also end the program, so whether they run matters.
+  - "{log,slog,klog,glog,logrus,zap,zerolog}.{[!FP],Print}*"
+  - "{*.,}{log,Log,logger,Logger}{,()}.{[!FP],Print}*"
   - "*.{Debug,Debugf,Debugln,Debugw,Infof,Infoln,Infow,Warn,Warnf,Warnln,Warnw,Warningf,Tracef,Logf}"
   - "{print,println}"
   - "{time.Sleep,runtime.Gosched,runtime.KeepAlive}"
@@ -11,16 +12,27 @@ arid:
   - id: message
     query: |
       (call_expression function: (_) @callee arguments: (argument_list) @arid
-        (#match? @callee "^(errors\\.(New|Errorf)|fmt\\.Errorf|panic)$"))
+        (#match? @callee "^(errors\\.(New|Errorf)|fmt\\.Errorf|panic|.*\\.(Fatal|Panic)(f|ln)?)$"))
       (call_expression function: (_) @callee arguments: (argument_list (_) . (interpreted_string_literal) @arid)
         (#match? @callee "^errors\\.(Wrap|WithMessage)f?$"))
-      ([(interpreted_string_literal) (raw_string_literal)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ([(interpreted_string_literal) (raw_string_literal)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
       (keyed_element key: (_) @key value: (_ [(interpreted_string_literal) (raw_string_literal)] @arid)
         (#any-of? @key "Short" "Long" "Usage" "Help" "Description" "Example" "Summary" "Message"))
     examples:
       - {code: 'err = fmt.Errorf("bad %d", n+1)', spares: ['("bad %d", n+1)']}
       - {code: 's = "not a valid name"', spares: ['"not a valid name"']}
       - {code: 's = fmt.Sprintf("%d %s", n, unit)'}
+      - {code: 's = "SELECT id FROM users WHERE tenant = $1"'}
+
+  - id: exit-on-error
+    query: |
+      (if_statement !initializer condition: (_) @check
+        consequence: (block . (expression_statement (call_expression function: (_) @callee)) .) !alternative
+        (#match? @check "^err\\w* != nil$") (#match? @callee "\\.Fatal(f|ln)?$")) @arid
+    examples:
+      - {code: "if err != nil { log.Fatal(err) }", spares: ["if err != nil { log.Fatal(err) }"]}
+      - {code: "if !ok { log.Fatal(reason) }"}
 
   - id: sentinel-error
     query: |
@@ -31,6 +43,7 @@ arid:
       - {code: "var limit = size(3)"}
 
   - id: import
+    operators: [constant]
     query: '(import_declaration) @arid'
     examples:
       - {file: 'package p; import "os"', spares: ['import "os"']}

@@ -2,7 +2,8 @@ grammar: go
 family: go
 files: ["*.go"]
 tests: ["*_test.go"]
-generated: ['(?m)^// Code generated .* DO NOT EDIT\.\r?$']
+# The line counts only before the first code, so a generator's own template does not.
+generated: ['(?m)\A\x{FEFF}?(\s|//.*$|/\*(?s:.*?)\*/)*// Code generated .* DO NOT EDIT\.\r?$']
 remark: "// This line changes nothing."
 # Snapshot libraries accept any output while these are set.
 unset_env: [UPDATE_SNAPS, UPDATE_SNAPSHOTS, UPDATE_GOLDEN, GOLDIE_UPDATE, GOTESTTOOLS_UPDATE]
@@ -35,15 +36,25 @@ outline:
   - '((comment) @comment (#not-match? @comment "^//(go:(build|embed|linkname|debug)|export )"))'
   - '[(interpreted_string_literal) (raw_string_literal) (rune_literal)] @string'
   - |
-    [(package_clause) (import_declaration) (type_declaration)] @inert
+    (package_clause) @inert
+    (import_declaration "import" @inert)
+    (import_spec_list ["(" ")"] @inert)
+    ((import_spec) @inert (#not-match? @inert "^_ "))
     (_ parameters: (parameter_list (_ type: (_) @inert)))
     (_ result: (_) @inert)
     (var_spec type: (_) @inert)
-    (const_spec !value) @inert
     (var_spec !value) @inert
     (var_declaration "var" @inert)
     (const_declaration "const" @inert)
     (var_declaration (var_spec name: (_) @blank type: (_) (#eq? @blank "_"))) @inert
+  # An import for its effects alone, like a directive, has no user whose change would show its own.
+  - '((import_spec) @frame (#match? @frame "^_ "))'
+  - '[(type_declaration) (const_spec !value)] @declared'
+  # These run without a call that names them.
+  - |
+    (function_declaration name: (_) @implicit (#eq? @implicit "init")) @function
+    (method_declaration name: (_) @implicit
+      (#match? @implicit "^(String|Error|Format|Unwrap|Is|As|Scan|Value|(Unm|M)arshal[A-Z]\\w*)$")) @function
   - '((comment) @frame (#match? @frame "^//(go:|export )"))'
   # These cost a build for each mutant, or hold one value: one mistake is enough.
   - |

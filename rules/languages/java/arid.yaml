@@ -13,7 +13,8 @@ arid:
       (object_creation_expression type: (_) @type arguments: (_) @arid (#match? @type "(Exception|Error)$"))
       (method_invocation name: (_) @callee arguments: (argument_list . (_) (_) @arid)
         (#any-of? @callee "requireNonNull" "checkNotNull" "checkArgument" "checkState" "notNull" "isTrue"))
-      ((string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ((string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'throw new IOException("bad " + n);', spares: ['("bad " + n)']}
       - {code: 'requireNonNull(a, "a");', spares: ['"a"']}

@@ -93,7 +93,8 @@ arid:
     query: |
       (raise_statement (call arguments: (argument_list [(string) (concatenated_string) (binary_operator left: (string))
         (call function: (attribute object: [(string) (concatenated_string)]))] @arid)))
-      ([(string) (concatenated_string)] @arid (#match? @arid "^[fF]?[\"'][^\\n]*[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ([(string) (concatenated_string)] @arid (#match? @arid "^[fF]?[\"'][^\\n]*[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
       (block (expression_statement (assignment left: (_) @name) @arid) . (raise_statement) (#match? @name "^(\\w+_)?(msg|message)$"))
       (keyword_argument name: (_) @name
         (#any-of? @name "help" "help_text" "description" "epilog" "metavar" "usage" "doc" "verbose_name" "stacklevel")) @arid

@@ -22,6 +22,7 @@ outline:
     (block (function_definition name: (_) @name body: (_) @body) @function)
     ((decorated_definition definition: (function_definition name: (_) @name body: (_) @body)) @function
       (#not-match? @function "^(@.*\\n\\s*)*@(\\w+\\.)?overload\\b"))
+    (block (function_definition name: (_) @implicit (#match? @implicit "^__\\w+__$")) @function)
     (class_definition name: (_) @name body: (_) @body) @scope
   - |
     [(expression_statement) (return_statement) (raise_statement) (assert_statement) (delete_statement) (import_statement)

@@ -25,7 +25,8 @@ arid:
       (macro_invocation macro: (_) @callee (token_tree) @arid (#match? @callee "(^|::)(panic|todo|unimplemented|anyhow|bail|eyre|format_err)$"))
       (call_expression function: (field_expression field: (_) @callee) arguments: (_) @arid
         (#any-of? @callee "expect" "expect_err" "context" "with_context" "wrap_err" "wrap_err_with"))
-      ((string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ((string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'a.expect("set");', spares: ['("set")']}
       - {code: 's = "not a valid name";', spares: ['"not a valid name"']}
