@@ -141,6 +141,27 @@ arid:
       - {code: "ok = a.length > 0", spares: [">"]}
       - {code: "ok = a.length > 1"}
 
+  - id: past-the-end
+    # One more round reads `undefined`, which either crashes every test or changes nothing.
+    operators: [boundary]
+    query: |
+      (for_statement condition: (binary_expression operator: "<" @arid right: (member_expression property: (_) @name)) (#eq? @name "length"))
+      (while_statement condition: (parenthesized_expression (binary_expression operator: "<" @arid right: (member_expression property: (_) @name)))
+        (#eq? @name "length"))
+    examples:
+      - {code: "while (i < a.length) i++", spares: ["<"]}
+      - {code: "while (i < n) i++"}
+
+  - id: tie
+    # The last resort of a chain of comparisons is reached only by equals.
+    operators: [constant]
+    query: |
+      (binary_expression left: (binary_expression operator: "||") @chain operator: "||" right: (number) @arid
+        (#match? @chain "-") (#eq? @arid "0"))
+    examples:
+      - {code: "n = a.x - b.x || a.y - b.y || 0", spares: ["0"]}
+      - {code: "n = a || 0"}
+
   - id: clamp
     # At the boundary, both branches give the same value.
     operators: [boundary]

@@ -62,6 +62,8 @@ outline:
   - |
     ["export" "default" "const" "let" "var"] @inert
     (variable_declarator !value) @inert
+  # A new constant has its value's mutant. When one is removed, what used it shows the change.
+  - '(variable_declarator name: (identifier) value: [(regex) (string) (number) (true) (false)]) @inert'
   # Tables of data: one mistake is enough for each.
   - '[(array) (pair)] @sparse'
   - '(call_expression function: (_) @callee) @call'
