@@ -29,9 +29,10 @@ func openGradle(_ context.Context, setup adapter.Setup) (adapter.Runner, error) 
 	}
 	options := wordsOf(r.env, "JAVA_TOOL_OPTIONS", "JAVA_OPTS", "GRADLE_OPTS")
 	r.dependOn(options...)
-	home := cmp.Or(property(options, "gradle.user.home"), process.Getenv(r.env, "GRADLE_USER_HOME"), filepath.Join(userHome(options), ".gradle"))
+	named := option(slices.Concat(options, setup.Suite.Argv), "-g", "--gradle-user-home", "-Dgradle.user.home")
+	home := cmp.Or(named, process.Getenv(r.env, "GRADLE_USER_HOME"), filepath.Join(userHome(options), ".gradle"))
 	r.dependOnFiles(filepath.Join(home, "gradle.properties"), filepath.Join(home, "init.gradle"), filepath.Join(home, "init.d"))
-	r.description.Caches = []string{home}
+	r.shareCache(home, setup.Installed)
 	r.tool, r.toolKnowledge = gradle{r}, r.known.Gradle
 	return r, nil
 }
@@ -67,5 +68,9 @@ func (gradle) equip(_ context.Context, c *workspace.Copy) error {
 func (g gradle) command(c *workspace.Copy) (argv, env []string) {
 	// Only this variable reaches the JVM that Gradle forks for itself and leaves the repo's org.gradle.jvmargs in force.
 	options := strings.Join(g.known.JVMOptions, " ") + " " + process.Getenv(g.env, "JAVA_TOOL_OPTIONS")
-	return append(slices.Clip(g.suite.Argv), "--init-script", scratch(c, initScript)), append(slices.Clip(g.env), "JAVA_TOOL_OPTIONS="+options)
+	env = append(slices.Clip(g.env), "JAVA_TOOL_OPTIONS="+options)
+	if g.ownCache {
+		env = append(env, "GRADLE_USER_HOME="+filepath.Join(c.Keep, "gradle-home"))
+	}
+	return append(slices.Clip(g.suite.Argv), "--init-script", scratch(c, initScript)), env
 }

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/user"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -42,6 +41,7 @@ type runner struct {
 	suite       model.Suite
 	env         []string
 	java        string // the real path of the launcher
+	ownCache    bool
 	description adapter.Description
 
 	mu      sync.Mutex
@@ -109,33 +109,13 @@ func (r *runner) dependOnFiles(paths ...string) {
 	}
 }
 
-// userHome is the JVM's, which comes from the account and not from HOME.
-func userHome(jvmOptions []string) string {
-	if home := property(jvmOptions, "user.home"); home != "" {
-		return home
+// shareCache lets runs write to the tool's cache of downloads. One that lies in
+// the checkout, as some CI systems have it, is not ours to write to: each copy keeps its own.
+func (r *runner) shareCache(folder, installed string) {
+	below, err := filepath.Rel(installed, folder)
+	if r.ownCache = !filepath.IsAbs(folder) || err == nil && filepath.IsLocal(below); !r.ownCache {
+		r.description.Caches = append(r.description.Caches, folder)
 	}
-	if account, err := user.Current(); err == nil {
-		return account.HomeDir
-	}
-	return os.Getenv("HOME")
-}
-
-// property returns the value that the last -DNAME=VALUE among words gives.
-func property(words []string, name string) string {
-	for _, word := range slices.Backward(words) {
-		if value, ok := strings.CutPrefix(word, "-D"+name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
-
-// wordsOf splits the values of these variables.
-func wordsOf(env []string, names ...string) (words []string) {
-	for _, name := range names {
-		words = append(words, strings.Fields(process.Getenv(env, name))...)
-	}
-	return words
 }
 
 func (r *runner) Describe() adapter.Description { return r.description }

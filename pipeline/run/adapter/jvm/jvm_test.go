@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 	"github.com/assay-gate/assay/pipeline/run/process"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
@@ -107,6 +108,25 @@ func TestMavenNeverInstalls(t *testing.T) {
 	got := strings.Join(withoutInstalling(strings.Fields("mvn -pl deploy -P install clean install deploy")), " ")
 	if got != "mvn -pl deploy -P install clean verify verify" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheLastOptionWins(t *testing.T) {
+	for words, want := range map[string]string{"-s a --settings=b": "b", "--settings=b -s a": "a", "test -s": "", "-show x": ""} {
+		if got := option(strings.Fields(words), "-s", "--settings"); got != want {
+			t.Errorf("%s gives %q", words, got)
+		}
+	}
+}
+
+func TestACacheInTheCheckoutIsNotShared(t *testing.T) {
+	for folder, shared := range map[string]bool{"/me/.m2/repository": true, "/repo/.m2/repository": false, ".m2/repository": false} {
+		r := &runner{suite: model.Suite{Command: model.Command{Argv: []string{"mvn", "test"}}}}
+		r.shareCache(folder, "/repo")
+		argv, _ := maven{runner: r}.command(&workspace.Copy{Keep: "/keep"})
+		if own := option(argv, "-Dmaven.repo.local") == "/keep/maven-repository"; own == shared || slices.Contains(r.description.Caches, folder) != shared {
+			t.Errorf("%s: runs %q, and may write to %q", folder, argv, r.description.Caches)
+		}
 	}
 }
 

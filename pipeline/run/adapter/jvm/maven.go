@@ -36,9 +36,12 @@ func openMaven(_ context.Context, setup adapter.Setup) (adapter.Runner, error) {
 	r.dependOn(options...)
 	options = slices.Concat(options, strings.Fields(string(config)), setup.Suite.Argv)
 	home := userHome(options)
-	settings := filepath.Join(home, ".m2", "settings.xml")
+	settings := cmp.Or(option(options, "-s", "--settings"), filepath.Join(home, ".m2", "settings.xml"))
+	if !filepath.IsAbs(settings) {
+		settings = filepath.Join(setup.Installed, setup.Suite.Dir, settings)
+	}
 	r.dependOnFiles(settings, filepath.Join(home, ".m2", "toolchains.xml"))
-	r.description.Caches = []string{cmp.Or(property(options, "maven.repo.local"), localRepository(settings, home))}
+	r.shareCache(cmp.Or(option(options, "-Dmaven.repo.local"), localRepository(settings, home)), setup.Installed)
 	if isWrapper(setup.Suite.Argv[0]) {
 		// Older wrappers go by the JVM's home, and newer ones by the shell's.
 		for _, m2 := range []string{filepath.Join(home, ".m2"), filepath.Join(process.Getenv(r.env, "HOME"), ".m2")} {
@@ -125,9 +128,12 @@ func (m maven) home(ctx context.Context, c *workspace.Copy) (string, error) {
 }
 
 func (m maven) command(c *workspace.Copy) (argv, env []string) {
-	const extensions = "maven.ext.class.path"
-	theirs := property(slices.Concat(wordsOf(m.env, "MAVEN_OPTS", "MAVEN_ARGS"), m.suite.Argv), extensions)
-	argv = append(withoutInstalling(m.suite.Argv), "-D"+extensions+"="+strings.TrimPrefix(theirs+":"+m.extensionFolder(c), ":"))
+	const extensions = "-Dmaven.ext.class.path"
+	theirs := option(slices.Concat(wordsOf(m.env, "MAVEN_OPTS", "MAVEN_ARGS"), m.suite.Argv), extensions)
+	argv = append(withoutInstalling(m.suite.Argv), extensions+"="+strings.TrimPrefix(theirs+":"+m.extensionFolder(c), ":"))
+	if m.ownCache {
+		argv = append(argv, "-Dmaven.repo.local="+filepath.Join(c.Keep, "maven-repository"))
+	}
 	options := slices.Concat(m.known.JVMOptions, wordsOf(m.env, "MAVEN_OPTS"))
 	return argv, append(slices.Clip(m.env), "MAVEN_OPTS="+strings.Join(options, " "))
 }
