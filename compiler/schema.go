@@ -2,13 +2,14 @@ package compiler
 
 import "github.com/assay-gate/assay/compiler/yamlfile"
 
-// An Expr is CEL text, with its place in a rule file. A Template is shell text
-// in which {name} stands for the quoted words of a definition.
-type (
-	Expr     = yamlfile.String
-	Template = yamlfile.String
-	Regex    = yamlfile.String
-)
+// An Expr is CEL text, with its place in a rule file.
+type Expr = yamlfile.String
+
+// A Template is shell text in which {name} stands for the quoted words of a definition.
+type Template = yamlfile.String
+
+// A Regex is in RE2's syntax.
+type Regex = yamlfile.String
 
 // A RuleFile is one layer of rules. The `doc` tags feed the JSON Schema and the reference.
 type RuleFile struct {

@@ -67,7 +67,7 @@ func TestDecodeAsPeopleSave(t *testing.T) {
 
 func TestDecodeErrorsLeadToTheFix(t *testing.T) {
 	for text, want := range map[string]string{
-		"verison: 1":                  `f:1:1: unknown key "verison"; did you mean "version"?`,
+		"vesrion: 1":                  `f:1:1: unknown key "vesrion"; did you mean "version"?`,
 		"colour: red":                 `f:1:1: unknown key "colour"; use one of: env, rules, version`,
 		"version: one":                `f:1:10: version must be a whole number`,
 		"rules: a":                    `f:1:8: rules must be a list`,

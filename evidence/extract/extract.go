@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/shell"
 )
 
 // The formats.
@@ -29,6 +30,7 @@ const (
 	MaxYAMLNodes = 50_000
 	maxValues    = 500_000
 	maxDepth     = 100
+	maxBrackets  = 5_000 // far past maxDepth, since brackets in strings count too
 )
 
 var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
@@ -78,6 +80,9 @@ func checkSize(text string, limit int) error {
 	}
 	if separators > limit {
 		return tooMany(limit)
+	}
+	if shell.Nesting(text) > maxBrackets {
+		return errTooDeep
 	}
 	return nil
 }

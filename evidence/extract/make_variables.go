@@ -42,6 +42,9 @@ func (m *MakeVariables) Clone() *MakeVariables {
 	return &MakeVariables{values: maps.Clone(m.values), fixed: m.fixed, exported: slices.Clone(m.exported), work: m.work}
 }
 
+// Work returns how many bytes have been handled, clones included.
+func (m *MakeVariables) Work() int { return *m.work }
+
 // Override sets a variable from the command line, which the file cannot change.
 func (m *MakeVariables) Override(variable model.Variable) {
 	variable.Exported = true

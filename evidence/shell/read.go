@@ -21,6 +21,7 @@ const (
 const (
 	MaxScript     = 128 << 10
 	maxStatements = 5_000
+	maxNesting    = 200
 )
 
 // A Setting is where a script starts.
@@ -82,7 +83,25 @@ func parse(text string) (*syntax.File, error) {
 	if len(text) > MaxScript {
 		return nil, fmt.Errorf("it is longer than %d bytes", MaxScript)
 	}
+	if Nesting(text) > maxNesting {
+		return nil, fmt.Errorf("it nests more than %d brackets", maxNesting)
+	}
 	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
+// Nesting returns the most brackets that are open at once, quoted or not. It spares a parser what would go too deep.
+func Nesting(text string) (most int) {
+	open := 0
+	for i := range len(text) {
+		switch text[i] {
+		case '(', '[', '{':
+			open++
+			most = max(most, open)
+		case ')', ']', '}':
+			open = max(0, open-1)
+		}
+	}
+	return most
 }
 
 // Resolve returns a path that a script in dir names as a path from the

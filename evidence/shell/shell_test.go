@@ -50,7 +50,7 @@ func TestRead(t *testing.T) {
 
 func TestReadRefusesEndlessScripts(t *testing.T) {
 	loops := strings.Repeat("for i in 1 2 3 4 5 6 7 8 9; do ", 12) + "x" + strings.Repeat("; done", 12)
-	for _, script := range []string{loops, strings.Repeat("x\n", MaxScript), "if"} {
+	for _, script := range []string{loops, strings.Repeat("x\n", MaxScript), strings.Repeat("(", 60_000), "if"} {
 		if _, err := Read(script, Setting{}); err == nil {
 			t.Errorf("%.40q was read", script)
 		}

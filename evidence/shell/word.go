@@ -103,7 +103,7 @@ func (e *expansion) literal(text string, quoted bool) {
 		switch {
 		case !escaped || rest == "":
 			return
-		case quoted && !strings.Contains("$`\"\\", rest[:1]):
+		case quoted && !strings.ContainsAny(rest[:1], "$`\"\\"):
 			e.write(`\` + rest[:1])
 		default:
 			e.write(rest[:1])

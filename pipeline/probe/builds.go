@@ -9,33 +9,54 @@ import (
 	"github.com/assay-gate/assay/evidence/shell"
 )
 
-// builds lists the compiling and generating that comes before a step, or all of it if the step is nil.
-// A task that does nothing else is kept whole, since its runner knows best how to run it.
-func (s *survey) builds(calls []*model.Invocation, before *model.Invocation) (commands []model.Command) {
-	prepares := func(step *model.Invocation) bool {
-		return step.Role == model.RoleBuild || before != nil && step.Role == model.RoleUnknown && len(step.Argv) > 0 && !step.Has(traitNamesTests)
-	}
-	doesMore := func(step *model.Invocation) bool {
-		return step.Has(traitService) || step.Has(model.TraitOutside) || step.Has(traitNamesTests) && step.Role == model.RoleUnknown ||
-			step.Role != model.RoleBuild && step.Role != model.RoleUnknown && step.Role != model.RoleQuiet
-	}
+// A buildList collects the compiling and generating in a command, as it runs.
+type buildList struct {
+	*survey
+	// prepares says which steps count.
+	prepares func(*model.Invocation) bool
+	// before holds, for each test step, what has come by then.
+	before map[*model.Invocation][]model.Command
+}
+
+// setupBuilds lists the part of a setup that is no install.
+func (s *survey) setupBuilds(calls []*model.Invocation) []model.Command {
+	return buildList{s, isBuild, map[*model.Invocation][]model.Command{}}.add(nil, calls)
+}
+
+// testBuilds returns what comes before each test step. An unknown program there may well generate something.
+func (s *survey) testBuilds(calls []*model.Invocation) map[*model.Invocation][]model.Command {
+	list := buildList{s, func(step *model.Invocation) bool {
+		return isBuild(step) || step.Role == model.RoleUnknown && len(step.Argv) > 0
+	}, map[*model.Invocation][]model.Command{}}
+	list.add(nil, calls)
+	return list.before
+}
+
+// add keeps a task whole if it does nothing but prepare, since its runner knows best how to run it.
+func (b buildList) add(commands []model.Command, calls []*model.Invocation) []model.Command {
 	for _, call := range calls {
 		steps := model.Leaves(call)
 		runnable := len(call.Argv) > 0 && !call.Has(model.TraitUncertain) && !call.Has(model.TraitConditional) && !call.Has(model.TraitPiped)
 		switch {
-		case before != nil && call.Has(model.TraitMember) && call.Dir != before.Dir:
-		case runnable && slices.ContainsFunc(steps, prepares) && !slices.ContainsFunc(steps, doesMore):
-			command := s.commandOf(call)
+		case call.Role == model.RoleTest:
+			b.before[call] = slices.Clip(commands)
+		case call.Has(model.TraitMember): // one member's steps are not for the next
+			b.add(slices.Clip(commands), call.Calls)
+		case runnable && slices.ContainsFunc(steps, b.prepares) && !slices.ContainsFunc(steps, doesMore):
+			command := b.commandOf(call)
 			command.Argv = slices.Concat(call.Launcher, command.Argv)
 			commands = append(commands, command)
 		default:
-			commands = append(commands, s.builds(call.Calls, before)...)
-		}
-		if slices.Contains(steps, before) {
-			break
+			commands = b.add(commands, call.Calls)
 		}
 	}
 	return commands
+}
+
+// doesMore reports whether a step tests, lints, installs, or reaches outside the copy.
+func doesMore(step *model.Invocation) bool {
+	return step.Has(traitService) || step.Has(model.TraitOutside) || step.Role == model.RoleUnknown && step.Has(traitNamesTests) ||
+		step.Role != model.RoleBuild && step.Role != model.RoleUnknown && step.Role != model.RoleQuiet
 }
 
 // commandOf spells a step so that it can run in any copy of the repository.

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
 )
+
+// maxCandidates bounds the commands that are weighed in one directory.
+const maxCandidates = 300
 
 // A place is one directory, with the evidence in it.
 type place struct {
@@ -84,7 +88,11 @@ func (p *place) gather() {
 		listed[candidate.Command] = true
 	}
 	for _, line := range p.ci.lines[p.dir] {
-		if line.kind != "" && !listed[line.command] {
+		switch {
+		case line.kind == "" || listed[line.command]:
+		case len(listed) >= maxCandidates:
+			p.files.Skip(line.file, fmt.Sprintf("a directory's commands past the first %d are not weighed", maxCandidates))
+		default:
 			listed[line.command] = true
 			p.consider(&candidate{file: line.file, line: line.line, Candidate: model.Candidate{
 				Kind: line.kind, Tier: line.tier, Rule: line.tier, Family: line.Family, Command: line.command,

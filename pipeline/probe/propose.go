@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -23,7 +22,7 @@ func (s *survey) propose(choices Choices) (*model.Plan, error) {
 			plan.Dirs = append(plan.Dirs, p.describe())
 		}
 	}
-	setup, unprepared := l.setupCommand()
+	setup, unprepared := l.setupCommand(l.nested...)
 	if plan.SetupCommand = choices.Setup; choices.Setup == nil && len(unprepared) > 0 {
 		plan.Warnings = append(plan.Warnings, fmt.Sprintf(
 			"Nothing prepares %s, so the setup command is undeclared. Give one with --setup-command, or \"\" for none.", strings.Join(unprepared, ", ")))
@@ -36,7 +35,7 @@ func (s *survey) propose(choices Choices) (*model.Plan, error) {
 	if choices.Test != nil {
 		plan.Source = model.SourceFlags
 	}
-	plan.Suites = l.suites(plan.Source, *cmp.Or(choices.Setup, &setup))
+	plan.Suites = l.suites(plan.Source, choices.Setup)
 	if choices.Explain {
 		plan.Explanation = l.explain()
 	}
@@ -69,10 +68,10 @@ func (l *layout) addScopes(plan *model.Plan, choices Choices) {
 	}
 }
 
-// setupCommand joins the scopes' setups, and names the scopes that have none.
-func (l *layout) setupCommand() (text string, unprepared []string) {
+// setupCommand joins the root's setup with those of nested places, and names the scopes that have none.
+func (l *layout) setupCommand(nested ...*place) (text string, unprepared []string) {
 	var whole command
-	for _, p := range append([]*place{l.root}, l.nested...) {
+	for _, p := range append([]*place{l.root}, nested...) {
 		if p.setup != nil {
 			whole.add(subshell(p.dir, p.setup.text))
 		} else if p.test != nil {

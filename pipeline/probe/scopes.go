@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/pattern"
-
 	"github.com/assay-gate/assay/compiler"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
@@ -20,11 +18,14 @@ type layout struct {
 	nested  []*place // each is a scope
 	stopped []*place
 	seen    []*place // every place that was examined
+
+	scopeAt   map[string]*place // nested, by directory
+	rootPaths []string
 }
 
 func (s *survey) layOut(choices Choices) (*layout, error) {
 	places := s.places()
-	l := &layout{survey: s, root: places[0], seen: places[:1:1]}
+	l := &layout{survey: s, root: places[0], seen: places[:1:1], scopeAt: map[string]*place{}}
 	if err := s.prefetch(l.seen, s.rules.CI.Files...); err != nil {
 		return nil, err
 	}
@@ -64,8 +65,8 @@ func relative(dir, parent string) string { return strings.TrimPrefix(dir, parent
 
 // owner returns the innermost scope that holds a directory, or the root.
 func (l *layout) owner(dir string) *place {
-	for _, scope := range slices.Backward(l.nested) {
-		if inside(dir, scope.dir) {
+	for ; dir != "."; dir = path.Dir(dir) {
+		if scope := l.scopeAt[dir]; scope != nil {
 			return scope
 		}
 	}
@@ -97,7 +98,8 @@ func (l *layout) fit(p *place) {
 	case p.stopper != nil && !l.rootAnswersFor(p):
 		l.stopped = append(l.stopped, p)
 	case p.test != nil:
-		if l.nested = append(l.nested, p); l.root.prepares(p) {
+		l.nested, l.scopeAt[p.dir] = append(l.nested, p), p
+		if l.root.prepares(p) {
 			p.setup = &command{}
 		}
 	}
@@ -183,40 +185,4 @@ func subshell(dir, text string) string {
 		return text
 	}
 	return "(" + shell.In(dir, text) + ")"
-}
-
-// paths returns the patterns of a place's scope. The root's name what no nested scope claims.
-func (l *layout) paths(p *place) []string {
-	if p != l.root || len(l.nested) == 0 {
-		return []string{everythingIn(p.dir)}
-	}
-	return l.unclaimed(".")
-}
-
-func everythingIn(dir string) string { return strings.TrimPrefix(literal(dir)+"/**", "./") }
-
-func (l *layout) unclaimed(dir string) (patterns []string) {
-	for name, isDir := range l.files.Children(dir) {
-		switch child := path.Join(dir, name); {
-		case !printable(name) || isDir && l.owner(child) != l.root:
-		case !isDir:
-			patterns = append(patterns, literal(child))
-		case slices.ContainsFunc(l.nested, func(scope *place) bool { return inside(scope.dir, child) }):
-			patterns = append(patterns, l.unclaimed(child)...)
-		default:
-			patterns = append(patterns, everythingIn(child))
-		}
-	}
-	if len(patterns) == 0 && dir == "." {
-		return []string{"**"}
-	}
-	return patterns
-}
-
-// literal returns a pattern that matches exactly this path.
-func literal(name string) string {
-	if name = pattern.QuoteMeta(name, 0); strings.HasPrefix(name, "!") {
-		return `\` + name
-	}
-	return name
 }

@@ -78,7 +78,7 @@ func (l *layout) wayPast(p *place) string {
 	if l.root.test != nil {
 		tests.add(l.root.test.text)
 	}
-	others, _ := l.setupCommand()
+	others, _ := l.setupCommand(l.nested...)
 	tests.add(shell.In(p.dir, test.Command))
 	setups.add(others)
 	setups.add(subshell(p.dir, setup.Command))

@@ -19,22 +19,26 @@ const (
 )
 
 // suites returns what the installed environment can run, whatever was stopped.
-func (l *layout) suites(source, setup string) []model.Suite {
+func (l *layout) suites(source string, givenSetup *string) []model.Suite {
 	suites := []model.Suite{}
 	base := func(p *place) model.Suite {
-		return model.Suite{Scope: p.dir, Paths: l.paths(p), Setup: setup, Source: source}
+		setup, _ := l.setupCommand()
+		if p != l.root {
+			setup, _ = l.setupCommand(p)
+		}
+		return model.Suite{Scope: p.dir, Paths: l.paths(p), Setup: *cmp.Or(givenSetup, &setup), Source: source}
 	}
 	for _, p := range l.scopes() {
 		scope := base(p)
 		scope.Declared = p.scopeCommand()
-		scope.Build = l.builds(p.setup.calls(), nil)
+		scope.Build = l.setupBuilds(p.setup.calls())
 		suites = append(suites, l.suitesOf(scope, p)...)
 	}
 	for _, p := range l.stopped {
 		scope := base(p)
 		if stopped := p.stoppedCandidate(kindSetup); stopped != nil && source == model.SourceProbe {
 			var install command // a disposable copy can run what is not proposed
-			install.add(setup)
+			install.add(scope.Setup)
 			install.add(subshell(p.dir, stopped.Command))
 			scope.Setup = install.text
 		}
@@ -141,6 +145,7 @@ func (s *survey) direct(scope model.Suite, dir string, families []string) (suite
 
 // runners returns a suite for each test step that an adapter can drive, and the steps that may be tests but cannot be driven.
 func (s *survey) runners(scope model.Suite, calls []*model.Invocation) (suites []model.Suite, opaque []*model.Invocation) {
+	builds := s.testBuilds(calls)
 	for _, step := range model.Leaves(calls...) {
 		switch {
 		case step.Has(traitEndToEnd) || step.Has(model.TraitUntested):
@@ -148,7 +153,7 @@ func (s *survey) runners(scope model.Suite, calls []*model.Invocation) (suites [
 			suite := scope
 			suite.Command, suite.Written = s.commandOf(step), strings.ReplaceAll(step.Text, shell.Root, ".")
 			suite.Runner, suite.Launcher, suite.Family = step.Runner, step.Launcher, step.Family
-			suite.Build = slices.Concat(scope.Build, s.builds(calls, step))
+			suite.Build = slices.Concat(scope.Build, builds[step])
 			if step.Has(model.TraitConditional) { // one branch of several, which run the same tests in different ways
 				suites = merge(suites, []model.Suite{suite})
 			} else {

@@ -16,7 +16,8 @@ import (
 
 const (
 	exitProbeFailed = 1
-	probeHeap       = 256 << 20
+	// probeGCPercent lets a usual probe end before the first collection.
+	probeGCPercent = 800
 )
 
 func probeCommands() []*cobra.Command {
@@ -60,9 +61,7 @@ func probeCommand() *cobra.Command {
 Nothing from the repository is run, and nothing is saved.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: failingWithOne(func(command *cobra.Command, args []string) error {
-			// A probe is over in milliseconds, so collecting garbage pays only if the heap gets large.
-			debug.SetGCPercent(-1)
-			debug.SetMemoryLimit(probeHeap)
+			debug.SetGCPercent(probeGCPercent)
 			request, err := probeRequest(command.Context(), args)
 			if err != nil {
 				return err

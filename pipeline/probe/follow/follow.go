@@ -61,6 +61,9 @@ func (f *Follower) Script(dir, text string) []*model.Invocation {
 // Call follows one call of a script that has been read.
 func (f *Follower) Call(call shell.Call) *model.Invocation {
 	f.limit = min(f.followed+maxForCommand, maxInAll)
+	if f.spent(frame{}) {
+		return unknown(call.Dir)
+	}
 	return f.call(call, &frame{})
 }
 
@@ -132,7 +135,7 @@ func (f *Follower) call(call shell.Call, in *frame) *model.Invocation {
 	p.mark(model.TraitCaseArm, call.CaseArm)
 	p.mark(model.TraitQuotedSyntax, call.QuotedSyntax)
 	p.mark(model.TraitConditional, p.conditional)
-	p.mark(model.TraitUncertain, strings.Contains(p.Dir+p.Text, shell.Unknown))
+	p.mark(model.TraitUncertain, strings.Contains(p.Dir+p.Text+strings.Join(p.launcher, ""), shell.Unknown))
 	p.mark(model.TraitOutside, slices.ContainsFunc(call.Writes, func(file string) bool { return strings.HasPrefix(file, "~") }))
 	p.mark(model.TraitUntested, p.Role == model.RoleTest && !strings.Contains(p.Text, "../") && f.Untested(p.Dir, p.Family))
 	f.markMatching(p, f.rules.Traits, p.Text)

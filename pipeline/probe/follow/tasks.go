@@ -13,6 +13,12 @@ import (
 	"github.com/assay-gate/assay/evidence/shell"
 )
 
+// Expanding variables counts against the bounds on following, at these rates.
+const (
+	variablesForACall = 500
+	bytesForACall     = 4_000
+)
+
 // A request is what a call asks of a task runner.
 type request struct {
 	names     []string
@@ -87,9 +93,12 @@ func (f *Follower) runTasks(p *peeling, args *arguments, use compiler.Use) bool 
 				missing = append(missing, unknown(dir))
 			}
 		}
+		if run.make != nil {
+			f.followed += run.make.Work() / bytesForACall
+		}
 	}
 	if len(calls) > 0 {
-		p.Role, p.Calls = model.RoleTask, append(calls, missing...)
+		p.Role, p.Calls = model.RoleTask, slices.Concat(calls, missing)
 	}
 	return len(calls) > 0
 }
@@ -129,7 +138,6 @@ func (f *Follower) start(set *taskSet, env []string, overrides []model.Variable)
 	r := &run{Follower: f, set: set, env: env, done: map[string]bool{}}
 	if set.format == extract.Make {
 		r.make = set.makeVariables(env, overrides)
-		f.followed += len(set.variables) / 100
 	}
 	return r
 }
@@ -145,6 +153,7 @@ func (r *run) task(name string, arguments []string, in frame) *model.Invocation 
 		call.Argv = append(slices.Clip(r.set.Call), name)
 	}
 	id := task.file + "\x00" + r.set.dir + "\x00" + name
+	r.followed += len(r.set.variables) / variablesForACall
 	if task.Opaque || slices.Contains(in.active, id) || r.spent(in) {
 		call.Calls = []*model.Invocation{unknown(r.set.dir)}
 		return call
@@ -215,7 +224,6 @@ func (r *run) templating(task *task, name, stem string, arguments []string) (fun
 			env = append(env, variable.Name+"="+values[variable.Name])
 		}
 	}
-	r.followed += len(r.set.variables) / 100
 	return expand, env
 }
 

@@ -201,11 +201,12 @@ func actionsIn(body *model.Value, keys compiler.TaskKeys) (actions []model.Actio
 			actions = append(actions, model.Action{Shell: item.Text, Line: item.Line})
 		}
 		for key, value := range item.Pairs() {
-			if slices.Contains(keys.Commands, key) {
+			switch {
+			case slices.Contains(keys.Commands, key):
 				actions = append(actions, actionsIn(value, keys)...)
-			} else if slices.Contains(keys.Words, key) {
+			case slices.Contains(keys.Words, key):
 				actions = append(actions, model.Action{Shell: ShellText(value), Line: value.Line})
-			} else if slices.Contains(keys.Calls, key) {
+			case slices.Contains(keys.Calls, key):
 				actions = append(actions, model.Action{Task: value.Text, Line: value.Line})
 			}
 		}

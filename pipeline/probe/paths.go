@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,4 +46,43 @@ func matcher(patterns []string) func(path string) bool {
 		}
 		return false
 	}
+}
+
+// paths returns the patterns of a place's scope. The root's name what no nested scope claims.
+func (l *layout) paths(p *place) []string {
+	if p != l.root || len(l.nested) == 0 {
+		return []string{everythingIn(p.dir)}
+	}
+	if l.rootPaths == nil {
+		l.rootPaths = l.unclaimed(".")
+	}
+	return l.rootPaths
+}
+
+func everythingIn(dir string) string { return strings.TrimPrefix(literal(dir)+"/**", "./") }
+
+func (l *layout) unclaimed(dir string) (patterns []string) {
+	for name, isDir := range l.files.Children(dir) {
+		switch child := path.Join(dir, name); {
+		case !printable(name) || isDir && l.owner(child) != l.root:
+		case !isDir:
+			patterns = append(patterns, literal(child))
+		case slices.ContainsFunc(l.nested, func(scope *place) bool { return inside(scope.dir, child) }):
+			patterns = append(patterns, l.unclaimed(child)...)
+		default:
+			patterns = append(patterns, everythingIn(child))
+		}
+	}
+	if len(patterns) == 0 && dir == "." {
+		return []string{"**"}
+	}
+	return patterns
+}
+
+// literal returns a pattern that matches exactly this path.
+func literal(name string) string {
+	if name = pattern.QuoteMeta(name, 0); strings.HasPrefix(name, "!") {
+		return `\` + name
+	}
+	return name
 }
