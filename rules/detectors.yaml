@@ -3,7 +3,7 @@
 max_depth: 2
 ignore_dirs: [node_modules, vendor, third_party, third-party, external, deps, example, examples, doc, docs, benchmark, benchmarks, bench,
   support, samples, fixtures, testdata, test, tests, __tests__, spec, dist, build, target, out,
-  sample, demo, demos, tutorial, tutorials, playground, playgrounds, templates, fuzz, e2e, "_*", "*[-_]test", "*[-_]tests", "*[-_]examples"]
+  sample, demo, demos, tutorial, tutorials, playground, playgrounds, templates, fuzz, e2e, "_*", "*_test", "*-tests", "*_tests", "*-examples"]
 
 define:
   # Python

@@ -193,7 +193,7 @@ func TestScopes(t *testing.T) {
 	workspace := `{"workspaces": ["web"], "scripts": {"test": "jest"}}`
 	checkProposals(t, []proposalCase{
 		{"a nested project", with("uv web/npm", nil), "uv run pytest; " + web + " <- uv sync && (cd web && npm ci)"},
-		{"too deep, hidden or ignored", with("go a/b/c/npm .x/npm Examples/npm a/docs/npm", nil), "go test ./... <- go mod download"},
+		{"too deep, hidden or ignored", with("go a/b/c/npm .x/npm Examples/npm a/docs/npm runtime-tests/npm", nil), "go test ./... <- go mod download"},
 		{"inside a scope", with("web/npm web/sub/uv", nil), web + " <- (cd web && npm ci)"},
 		{"a workspace's member", with("npm", tree{"package.json": workspace, "web/package.json": jest}), "npm test <- npm ci"},
 		{"a member with a lockfile", with("npm web/npm", tree{"package.json": workspace}), "npm test <- npm ci && (cd web && npm ci)"},
