@@ -127,6 +127,21 @@ arid:
       - {code: "try: import a\nexcept ImportError: a = None", spares: ["ImportError"]}
       - {code: "if version < (3, 11): a = 1"}
 
+  - id: windows-only
+    # No test here can reach it. It still counts as code, so a change to it is reported once and not line by line.
+    operators: [boundary, comparison, arithmetic, logic, negation, opposite-call, never, always, dropped-handler, dropped-context,
+      dropped-decorator, dropped-call, dropped-assignment, dropped-raise, dropped-return, early-break, dropped-result, constant]
+    query: |
+      (_ condition: (_) @test consequence: (_) @arid (#match? @test "^(sys\\.platform == .win32.|os\\.name == .nt.)$"))
+      (block (if_statement condition: (_) @test consequence: (_ . (return_statement) .) !alternative) (_) @arid
+        (#match? @test "^(sys\\.platform != .win32.|os\\.name != .nt.)$"))
+      (try_statement body: (_) @tried (else_clause) @arid (#match? @tried "\\b(windll|WinDLL|import (winreg|msvcrt|_winapi))\\b"))
+    examples:
+      - {code: 'if os.name == "nt": a = 1', spares: ["a = 1"]}
+      - {code: "def f():\n  if sys.platform != 'win32': return\n  a()", spares: ["a()"]}
+      - {code: "try: import winreg\nexcept ImportError: a = 1\nelse: a = 2", spares: ["else: a = 2"]}
+      - {code: 'if os.name == "posix": a = 1'}
+
   - id: transparent-decorator
     # It changes speed, or what tools see. An edit to one is still reverted.
     operators: [dropped-decorator]
