@@ -2,7 +2,7 @@ package cargotest
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,8 +17,12 @@ import (
 )
 
 func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit) (adapter.Program, error) {
-	artifacts, err := r.compile(ctx, c, edit)
-	if err != nil {
+	var log buildLog
+	err := r.compile(ctx, c, edit, &log)
+	if refusal, ok := errors.AsType[*adapter.BuildError](err); ok && edit.File != "" && log.refusedExpansion(c.Path(edit.File)) {
+		unit, _ := fromRoot(c, log.refused)
+		return badExpansion{adapter.Test{Unit: unit}, refusal}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	if r.nextest {
@@ -26,68 +30,25 @@ func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit
 	}
 	state := r.checkoutIn(c)
 	if state.launches == nil {
-		if state.launches, err = r.record(ctx, c, edit, artifacts); err != nil {
+		if state.launches, err = r.record(ctx, c, edit, log.artifacts); err != nil {
 			return nil, err
 		}
 	}
 	return &program{runner: r, copy: c, edit: edit, checkout: state}, nil
 }
 
-// An artifact is what cargo says of one compiled target.
-type artifact struct {
-	ManifestPath string `json:"manifest_path"`
-	Target       struct {
-		Name    string
-		SrcPath string `json:"src_path"`
-	}
-	Profile    struct{ Test bool }
-	Filenames  []string
-	Executable string
+// A badExpansion is the fate of tests that use a mutated macro and no longer
+// compile. The macro ran and gave a wrong answer, so they have failed to load.
+type badExpansion struct {
+	user    adapter.Test
+	refusal *adapter.BuildError
 }
 
-// A buildLog follows cargo's JSON messages.
-type buildLog struct {
-	artifacts  []artifact
-	complaints strings.Builder
-	finished   bool // cargo got as far as compiling
-	// refuse, if set, is called for a warning that is an error without the cap on lints.
-	refuse func()
-}
-
-// errorsByDefault are the lints that a mutant can trip and that rustc denies
-// unasked. The last is all that stops a constant with an endless loop.
-var errorsByDefault = []string{"arithmetic_overflow", "overflowing_literals", "unconditional_panic", "long_running_const_eval"}
-
-func (l *buildLog) read(line []byte) {
-	var event struct {
-		artifact
-		Reason  string
-		Message struct {
-			Level, Rendered string
-			Code            struct{ Code string }
-		}
+func (b badExpansion) Run(_ context.Context, request adapter.Request) (adapter.Report, error) {
+	if b.user.Among(request.Skip) {
+		return adapter.Report{}, b.refusal
 	}
-	if json.Unmarshal(line, &event) != nil {
-		return // a procedural macro may print anything
-	}
-	switch message := event.Message; {
-	case event.Reason == "compiler-artifact":
-		l.artifacts = append(l.artifacts, event.artifact)
-	case event.Reason == "build-finished":
-		l.finished = true
-	case strings.HasPrefix(message.Level, "error"):
-		l.complain(message.Rendered)
-	case l.refuse != nil && slices.Contains(errorsByDefault, message.Code.Code):
-		l.complain(message.Rendered)
-		l.refuse()
-	}
-}
-
-// complain drops repeats: a library is compiled once with its tests and once without.
-func (l *buildLog) complain(text string) {
-	if !strings.Contains(l.complaints.String(), text) {
-		l.complaints.WriteString(text)
-	}
+	return adapter.Report{Results: []adapter.Result{{Test: b.user, Status: adapter.Failed, Output: b.refusal.Output}}}, nil
 }
 
 // longestMutantBuild ends a build in which a mutated macro or build script never returns.
@@ -95,17 +56,16 @@ const longestMutantBuild = 20 * time.Minute
 
 // compile builds all that the command would run. It always builds the same
 // packages, because another choice could give their dependencies other features.
-func (r *runner) compile(ctx context.Context, c *workspace.Copy, edit adapter.Edit) ([]artifact, error) {
+func (r *runner) compile(ctx context.Context, c *workspace.Copy, edit adapter.Edit, log *buildLog) error {
 	state := r.checkoutIn(c)
 	if !state.built {
 		if err := touchUntracked(ctx, c); err != nil {
-			return nil, err
+			return err
 		}
 		state.built = true
 	}
 	building, stop := context.WithCancel(ctx)
 	defer stop()
-	var log buildLog
 	spec := process.Spec{
 		Argv: r.testCommand("--no-run", "--message-format=json"), Dir: r.Suite.Dir, Env: r.environment(c, edit, r.Env),
 		Stdout: &process.Lines{Each: log.read},
@@ -114,25 +74,25 @@ func (r *runner) compile(ctx context.Context, c *workspace.Copy, edit adapter.Ed
 		spec.Argv, spec.Env = r.testCommand("--message-format=json"), append(spec.Env, "RUSTDOC=true")
 	}
 	if edit.File != "" {
-		log.refuse, spec.Limits.Wall = stop, longestMutantBuild
+		log.stop, spec.Limits.Wall = stop, longestMutantBuild
 	}
 	ended, err := c.Run(building, spec)
-	switch refused := building.Err() != nil && ctx.Err() == nil; {
-	case refused, err == nil && !ended.OK() && log.complaints.Len() > 0:
-		return nil, &adapter.BuildError{Output: log.complaints.String()}
+	switch stopped := building.Err() != nil && ctx.Err() == nil; {
+	case stopped, err == nil && !ended.OK() && log.complaints.Len() > 0:
+		return &adapter.BuildError{Output: log.complaints.String()}
 	case err != nil || ended.OK():
-		return log.artifacts, err
+		return err
 	case ended.Exceeded != "" && edit.File != "":
-		return nil, &adapter.BuildError{Output: "The build passed its limit of " + string(ended.Exceeded) + "."}
+		return &adapter.BuildError{Output: "The build passed its limit of " + string(ended.Exceeded) + "."}
 	case ended.ExitCode < 0 || strings.Contains(ended.Output, "(signal: 9, SIGKILL"):
-		return nil, &model.Problem{Cause: "the Rust compiler was killed", Remedy: "Free some memory, or lower --jobs, then run Assay again."}
+		return &model.Problem{Cause: "the Rust compiler was killed", Remedy: "Free some memory, or lower --jobs, then run Assay again."}
 	case !log.finished && state.workspace != "":
-		return nil, &model.Problem{
+		return &model.Problem{
 			Cause:  "cargo cannot get as far as compiling: " + process.LastLines(ended.Output),
 			Remedy: "Run `cargo fetch` in " + state.workspace + " until it passes, and commit any change to Cargo.lock.",
 		}
 	}
-	return nil, &adapter.BuildError{Output: ended.Output}
+	return &adapter.BuildError{Output: ended.Output}
 }
 
 func (r *runner) testCommand(extra ...string) []string {

@@ -13,16 +13,16 @@ import (
 
 // Survey reads the lists of source files that rustc leaves beside what it builds.
 func (r *runner) Survey(ctx context.Context, c *workspace.Copy, files []string) (map[string]string, error) {
-	artifacts, err := r.compile(ctx, c, adapter.Edit{})
-	if err != nil {
+	var log buildLog
+	if err := r.compile(ctx, c, adapter.Edit{}, &log); err != nil {
 		return nil, err
 	}
 	builtPlainly := map[string]bool{}
-	for _, a := range artifacts {
+	for _, a := range log.artifacts {
 		builtPlainly[a.Target.SrcPath] = builtPlainly[a.Target.SrcPath] || !a.Profile.Test
 	}
 	compiled, shipped := map[string]bool{}, map[string]bool{}
-	for _, a := range artifacts {
+	for _, a := range log.artifacts {
 		if _, inside := fromRoot(c, a.ManifestPath); !inside {
 			continue
 		}
