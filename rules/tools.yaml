@@ -250,6 +250,7 @@ tools:
     valued: [--concurrency, --ignore]
     uses: [{verbs: [run], role: task, reader: npm, takes: tasks, fans: true, traits: {affected: --since}}, {verbs: [bootstrap], role: install}]
   - names: [c8, nyc]
+    traits: {measured: ''}
     valued: [-r, --reporter, -x, --exclude, -n, --include, -o, --reports-dir, --report-dir, --temp-directory, -i, --require, -c, --config, --src,
       --lines, --branches, --functions, --statements, -e, --extension]
     uses: [{verbs: [report, check-coverage, merge], role: quiet}]

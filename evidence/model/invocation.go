@@ -27,6 +27,7 @@ const (
 	TraitOutside      = "outside"       // it writes outside the repository
 	TraitBare         = "bare"          // it is a project's tool, looked up on PATH
 	TraitMember       = "member"        // it is one workspace member's share of a task
+	TraitMeasured     = "measured"      // it runs under a coverage tool
 	TraitUntested     = "untested"      // its directory has code of its family, and no test
 )
 
@@ -45,6 +46,7 @@ type Invocation struct {
 	Traits   []string `json:"traits"`
 
 	Env   []string      `json:"-"`
+	Meter []string      `json:"-"` // the coverage tool that it runs under
 	Calls []*Invocation `json:"-"` // what a task or a script runs
 }
 

@@ -27,6 +27,10 @@ type Suite struct {
 	// Build holds the steps that the wrappers run first and that the tests may
 	// need: compiling and generating. Installs and linters are left out.
 	Build []Command `json:"build,omitempty"`
+	// Linters holds those that the scope's command runs beside the tests.
+	Linters []Command `json:"linters,omitempty"`
+	// Meter holds the words of a coverage tool that was peeled off, and may enforce a minimum.
+	Meter []string `json:"meter,omitempty"`
 
 	Family   string   `json:"family"`   // the toolchain family: go, python, js...
 	Scope    string   `json:"scope"`    // the directory whose test command leads here

@@ -87,3 +87,13 @@ func (s *survey) commandOf(step *model.Invocation) model.Command {
 	}
 	return command
 }
+
+// linters lists those that a command is sure to run, and whose exit code it obeys.
+func (s *survey) linters(calls []*model.Invocation) (commands []model.Command) {
+	for _, step := range model.Leaves(calls...) {
+		if step.Role == model.RoleLint && !step.Has(model.TraitUncertain) && !step.Has(model.TraitConditional) && !step.Has(model.TraitPiped) {
+			commands = append(commands, s.commandOf(step))
+		}
+	}
+	return commands
+}

@@ -31,6 +31,8 @@ type Request struct {
 	// Rev is the commit whose files are read. By default it is origin's default
 	// branch, else HEAD, else the working copy of a repository without commits.
 	Rev string
+	// Working reads the files as they are in the checkout, whatever Rev says.
+	Working bool
 	// RulesRev is the commit that supplies .assay/ and .commitscale/. By default it is Rev.
 	RulesRev string
 	Choices

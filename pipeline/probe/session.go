@@ -43,7 +43,9 @@ func (s *session) open(ctx context.Context) (_ *survey, err error) {
 		return facts
 	})
 	go s.facts()
-	if s.commit, s.ref, err = revision(ctx, s.Repo, s.Rev); err != nil {
+	if s.Working {
+		s.ref = "working copy"
+	} else if s.commit, s.ref, err = revision(ctx, s.Repo, s.Rev); err != nil {
 		return nil, err
 	}
 	if s.source = ingest.Commit(s.Repo, s.commit); s.commit == "" {

@@ -145,6 +145,7 @@ func (s *survey) direct(scope model.Suite, dir string, families []string) (suite
 
 // runners returns a suite for each test step that an adapter can drive, and the steps that may be tests but cannot be driven.
 func (s *survey) runners(scope model.Suite, calls []*model.Invocation) (suites []model.Suite, opaque []*model.Invocation) {
+	linters := s.linters(calls)
 	builds := s.testBuilds(calls)
 	for _, step := range model.Leaves(calls...) {
 		switch {
@@ -154,6 +155,7 @@ func (s *survey) runners(scope model.Suite, calls []*model.Invocation) (suites [
 			suite.Command, suite.Written = s.commandOf(step), strings.ReplaceAll(step.Text, shell.Root, ".")
 			suite.Runner, suite.Launcher, suite.Family = step.Runner, step.Launcher, step.Family
 			suite.Build = slices.Concat(scope.Build, builds[step])
+			suite.Linters, suite.Meter = linters, step.Meter
 			if step.Has(model.TraitConditional) { // one branch of several, which run the same tests in different ways
 				suites = merge(suites, []model.Suite{suite})
 			} else {

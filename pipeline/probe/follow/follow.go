@@ -47,6 +47,7 @@ func New(rules *compiler.Rules, files *ingest.Snapshot, evaluator func(dir strin
 // A frame is what a call inherits from the calls that lead to it.
 type frame struct {
 	launcher    []string
+	meter       []string
 	provided    bool // the project's own tools are on PATH
 	conditional bool
 	active      []string // the tasks and scripts under way
@@ -127,7 +128,7 @@ func (f *Follower) call(call shell.Call, in *frame) *model.Invocation {
 		}
 	}
 	in.provided = in.provided || p.Tool == "source" && strings.HasSuffix(p.Argv[len(p.Argv)-1], "/activate")
-	p.Argv, p.Launcher = slices.Concat(p.kept, p.Argv), p.launcher
+	p.Argv, p.Launcher, p.Meter = slices.Concat(p.kept, p.Argv), p.launcher, p.meter
 	p.Text = strings.Join(p.Argv, " ")
 
 	p.mark(model.TraitVariable, call.Variable)
@@ -197,6 +198,9 @@ func launch(p *peeling, args *arguments, use compiler.Use) {
 	}
 	if use.OptionsEnv != "" && start > 0 {
 		p.Env = append(slices.Clip(p.Env), use.OptionsEnv+"="+strings.Join(own[1:], " "))
+	}
+	if p.Has(model.TraitMeasured) && p.meter == nil {
+		p.meter = own
 	}
 	if use.Selects {
 		p.launcher, p.provided = slices.Concat(p.launcher, own), true

@@ -31,6 +31,12 @@ func Wanted(setup adapter.Setup) bool {
 	return prefix != "" || setup.Suite.Family == "python" || setup.Suite.Family == "" && slices.ContainsFunc(manifest.Governing, declares)
 }
 
+// Locate returns the folder of the project's own virtual environment, or "". It starts no process.
+func Locate(setup adapter.Setup) string {
+	prefix, _ := ofProject(setup)
+	return prefix
+}
+
 // ofProject returns the virtual environment that belongs to the suite's project,
 // and the folder of the repository that it belongs to. Both are empty if there is none.
 func ofProject(setup adapter.Setup) (prefix, owner string) {
