@@ -9,7 +9,7 @@ import (
 )
 
 // reports are the documents that a policy gets as its input.
-var reports = []reflect.Type{reflect.TypeFor[model.Check]()}
+var reports = []reflect.Type{reflect.TypeFor[model.Check](), reflect.TypeFor[model.Gate]()}
 
 // InputSchema returns the JSON Schema of a policy's input. It is made from the
 // reports' own types, so it cannot drift from them.

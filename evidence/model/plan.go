@@ -40,6 +40,7 @@ type Settings struct {
 	Env            map[string]string `json:"env,omitempty"`             // literal values
 	EnvPassthrough []string          `json:"env_passthrough,omitempty"` // names inherited past the allowlist
 	LocalFiles     []string          `json:"local_files,omitempty"`     // ignored files that a private copy needs
+	Gate           GateSettings      `json:"gate,omitzero"`
 }
 
 // A Scope is a test command and the paths whose changes call for it.

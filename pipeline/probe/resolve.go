@@ -37,6 +37,7 @@ func Resolve(ctx context.Context, request Request) (*model.Plan, error) {
 		}
 		if err == nil {
 			plan.Settings = tests.Over(entry.Over(model.Settings{}))
+			plan.Settings.Gate = tests.Gate
 		}
 		return plan, err
 	})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/model"
 )
 
 // RunnerReport is the runner of a suite whose results are read from a report.
@@ -16,8 +17,9 @@ const RunnerReport = "report"
 // Tests is a repository's tests.yaml.
 type Tests struct {
 	At       yamlfile.Position
-	Version  yamlfile.String `yaml:"version"`
-	Packages []Package       `yaml:"packages"`
+	Version  yamlfile.String    `yaml:"version"`
+	Packages []Package          `yaml:"packages"`
+	Gate     model.GateSettings `yaml:"gate"`
 	Settings
 }
 

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/pipeline/gate/diagnose"
+)
+
+func diagnoseCommand() *cobra.Command {
+	return commandGroup("diagnose", "Classify a failure, and prove a mechanical fix for a person to approve", diagnoseRunCommand(), decideCommand())
+}
+
+func diagnoseRunCommand() *cobra.Command {
+	var options diagnose.Options
+	var output outputFlags
+	command := &cobra.Command{
+		Use: "run", Short: "Diagnose the latest gate, or a log", Args: cobra.NoArgs,
+		Long: "Run classifies the latest gate's failures and writes a decision card. With --prove it\n" +
+			"tries the linters' own fixes in a private copy. It never edits the checkout.",
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := output.check(cmd); err != nil {
+				return err
+			}
+			if options.Home, err = home.Find(); err != nil {
+				return exit{exitIncomplete, err}
+			}
+			options.Progress = report.GateProgress(cmd.ErrOrStderr())
+			card, file, err := diagnose.Run(cmd.Context(), options)
+			if err != nil {
+				return exit{exitIncomplete, err}
+			}
+			var page strings.Builder
+			if err := errors.Join(report.CardMarkdown(&page, card), home.WriteFile(strings.TrimSuffix(file, ".json")+".md", []byte(page.String()))); err != nil {
+				return exit{exitIncomplete, err}
+			}
+			return output.print(cmd, card.Verdict.ExitCode, card,
+				func(w io.Writer) error { return report.Card(w, card, file) }, func(w io.Writer) error { return report.CardMarkdown(w, card) })
+		},
+	}
+	output.declare(command)
+	flags := command.Flags()
+	flags.StringVar(&options.Dir, "root", ".", "a `folder` of the repository")
+	flags.StringArrayVar(&options.Logs, "log", nil, "diagnose this `file`, and not the latest gate; may be repeated")
+	flags.BoolVar(&options.Prove, "prove", false, "try the narrowest mechanical fix in a private copy")
+	flags.StringVar(&options.Python, "python", "", "the `interpreter` for the Python steps")
+	return command
+}
+
+func decideCommand() *cobra.Command {
+	var decision model.Decision
+	var card string
+	var approve, reject, asJSON bool
+	command := &cobra.Command{
+		Use: "decide --approve|--reject --reviewer NAME", Short: "Record a person's decision on a card; it applies nothing", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if approve == reject || strings.TrimSpace(decision.Reviewer) == "" {
+				return errors.New("give either --approve or --reject, and --reviewer")
+			}
+			if decision.Choice = diagnose.Reject; approve {
+				decision.Choice = diagnose.Approve
+			}
+			dirs, err := home.Find()
+			if err != nil {
+				return exit{exitIncomplete, err}
+			}
+			if card == "" {
+				repo, err := source.Open(cmd.Context(), ".")
+				if err != nil {
+					return exit{exitIncomplete, err}
+				}
+				card = diagnose.CardFile(dirs, repo.Root)
+			}
+			recorded, err := diagnose.Decide(dirs, card, decision)
+			if err == nil && asJSON {
+				err = report.JSON(cmd.OutOrStdout(), recorded)
+			} else if err == nil {
+				err = report.CardDecision(cmd.OutOrStdout(), recorded)
+			}
+			if err != nil {
+				return exit{exitIncomplete, err}
+			}
+			return nil
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&card, "card", "", "the card's `file` (default: this checkout's latest)")
+	flags.BoolVar(&approve, "approve", false, "approve the proven patch")
+	flags.BoolVar(&reject, "reject", false, "reject the card")
+	flags.StringVar(&decision.Reviewer, "reviewer", "", "the `name` of the person who decides")
+	flags.StringVar(&decision.Reason, "reason", "", "why, in a few `words`")
+	flags.BoolVar(&asJSON, "json", false, "print one JSON document")
+	return command
+}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/pipeline/gate"
+	"github.com/assay-gate/assay/pipeline/gate/doctor"
+)
+
+func doctorCommand() *cobra.Command {
+	options := gate.Options{Profile: gate.Fast}
+	var output outputFlags
+	var release bool
+	command := &cobra.Command{
+		Use: "doctor", Short: "Say what keeps Assay from working here, and how to mend it", Args: cobra.NoArgs,
+		Long: "Doctor examines the tools, the environment, the settings, the store, the hook and the\nconnected repos. It exits 2 if it finds a fault of high severity.",
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if err := output.check(cmd); err != nil {
+				return err
+			}
+			if options.Home, err = home.Find(); err != nil {
+				return exit{exitIncomplete, err}
+			}
+			if release {
+				options.Profile = gate.Release
+			}
+			result, err := doctor.Run(cmd.Context(), options)
+			if err != nil {
+				return exit{exitIncomplete, err}
+			}
+			code := 0
+			if !result.OK {
+				code = exitIncomplete
+			}
+			return output.print(cmd, code, result,
+				func(w io.Writer) error { return report.Doctor(w, result) }, func(w io.Writer) error { return report.DoctorMarkdown(w, result) })
+		},
+	}
+	output.declare(command)
+	command.Flags().StringVar(&options.Dir, "root", ".", "a `folder` of the repository")
+	command.Flags().BoolVar(&release, "release", false, "also ask what a release needs")
+	return command
+}

@@ -1,0 +1,205 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/shell"
+	"github.com/assay-gate/assay/pipeline/gate"
+)
+
+func gateCommands() []*cobra.Command {
+	gates := commandGroup("gate", "Run the repo's own checks, for one verdict and one next action",
+		gateCommand(gate.Fast, "Run the repo's linters and tests on the working tree"),
+		gateCommand(gate.Release, "Run the fast gate, the release checks and the security scans"))
+	// A bare `assay gate` in CI must not pass.
+	gates.RunE = func(*cobra.Command, []string) error { return errors.New("choose a gate: fast or release") }
+	return []*cobra.Command{gates, doctorCommand(), diagnoseCommand(), advisoriesCommand()}
+}
+
+// outputFlags say how a result is printed.
+type outputFlags struct {
+	format, out string
+	asJSON      bool
+}
+
+func (o *outputFlags) declare(command *cobra.Command) {
+	command.Flags().StringVar(&o.format, "format", "text", "text, json or md")
+	command.Flags().BoolVar(&o.asJSON, "json", false, "the same as --format json")
+	command.Flags().StringVar(&o.out, "out", "", "also write the result to this `file`")
+}
+
+func (o *outputFlags) check(cmd *cobra.Command) error {
+	if o.asJSON || !cmd.Flags().Changed("format") && filepath.Ext(o.out) == ".json" {
+		o.format = "json"
+	}
+	if !slices.Contains([]string{"text", "json", "md"}, o.format) {
+		return fmt.Errorf("--format is text, json or md, not %q", o.format)
+	}
+	return nil
+}
+
+// print writes a document to standard output and to --out, and ends with the code.
+func (o *outputFlags) print(cmd *cobra.Command, code int, document any, text, markdown func(io.Writer) error) error {
+	write := map[string]func(io.Writer) error{
+		"text": text, "md": markdown, "json": func(w io.Writer) error { return report.JSON(w, document) },
+	}[o.format]
+	err := write(cmd.OutOrStdout())
+	if o.out != "" {
+		var saved bytes.Buffer
+		err = errors.Join(err, write(&saved), writeOut(o.out, saved.Bytes()))
+	}
+	if err != nil {
+		return exit{exitIncomplete, err}
+	}
+	return exit{code: code}
+}
+
+func writeOut(file string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o666)
+}
+
+type gateFlags struct {
+	gate.Options
+	outputFlags
+	sbom                     string
+	list, stable, fullPytest bool
+	args                     map[string]*string
+}
+
+func gateCommand(profile, summary string) *cobra.Command {
+	f := &gateFlags{Options: gate.Options{Profile: profile, Args: map[string][]string{}}}
+	command := &cobra.Command{
+		Use: profile, Short: summary, Args: cobra.NoArgs,
+		Long:    summary + ".\n\nIt exits 0 for SHIP and REVIEW, and 2 for NO_SHIP and NOT_RUN.",
+		Example: strings.ReplaceAll("  assay gate P\n  assay gate P --list-steps\n  assay gate P --only pytest\n  assay gate P --changed --json", "P", profile),
+		RunE:    func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	f.declare(command)
+	flags := command.Flags()
+	flags.StringVar(&f.Dir, "root", ".", "a `folder` of the repository")
+	flags.BoolVar(&f.list, "list-steps", false, "list the steps, and run none")
+	flags.StringSliceVar(&f.Only, "only", nil, "run only these `steps`, configured or not")
+	flags.StringSliceVar(&f.Skip, "skip", nil, "leave out these `steps`")
+	flags.BoolVar(&f.Changed, "changed", false, "run only the scopes that the change against the target selects")
+	flags.StringVar(&f.Target, "target", "", "the branch or `commit` that supplies the policy (default: the repo's default branch)")
+	flags.StringVar(&f.Policy, "policy", "", "a `folder` of policy that holds beside the repo's own")
+	flags.StringVar(&f.Python, "python", "", "the `interpreter` for the Python steps")
+	f.args = map[string]*string{
+		"pytest": flags.String("pytest-args", "", "pytest's `arguments`, in place of the repo's"),
+		"mypy":   flags.String("mypy-args", "", "mypy's `arguments`, in place of the repo's"),
+	}
+	flags.BoolVar(&f.fullPytest, "full-pytest", false, "run all of pytest's tests, whatever the settings pick")
+	flags.DurationVar(&f.Timeout, "timeout", 0, "stop a step after this `time` (default: 30m)")
+	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "run this `many` steps at once (default: one more than the cores)")
+	flags.BoolVar(&f.stable, "stable-json", false, "print JSON without timings, output or this machine's paths")
+	if profile == gate.Fast {
+		flags.BoolVar(&f.Fix, "fix", false, "apply the linters' own fixes to the working tree first")
+		flags.BoolVar(&f.FixOnly, "fix-only", false, "apply those fixes, and check nothing")
+	} else {
+		flags.StringVar(&f.sbom, "sbom", "", "copy the CycloneDX SBOM to this `file`")
+	}
+	return command
+}
+
+func (f *gateFlags) settle(cmd *cobra.Command) (err error) {
+	if cmd.Flags().Changed("jobs") && f.Jobs <= 0 || cmd.Flags().Changed("timeout") && f.Timeout <= 0 {
+		return errors.New("--jobs and --timeout must be more than zero")
+	}
+	if f.fullPytest {
+		f.Args["pytest"] = []string{"-q"}
+	}
+	for id, text := range f.args {
+		if cmd.Flags().Changed(id + "-args") {
+			words, err := shell.Split(id + " " + *text)
+			if err != nil {
+				return fmt.Errorf("--%s-args takes plain words, quoted as for a shell: %w", id, err)
+			}
+			f.Args[id] = words[1:]
+		}
+	}
+	if strings.Contains(f.Python, "/") {
+		f.Python, err = filepath.Abs(f.Python)
+	}
+	f.asJSON = f.asJSON || f.stable
+	return errors.Join(err, f.check(cmd))
+}
+
+func (f *gateFlags) run(cmd *cobra.Command) (err error) {
+	if err := f.settle(cmd); err != nil {
+		return err
+	}
+	if f.Home, err = home.Find(); err != nil {
+		return exit{exitIncomplete, err}
+	}
+	if f.list {
+		return f.listSteps(cmd)
+	}
+	f.Progress = report.GateProgress(cmd.ErrOrStderr())
+	result, err := gate.Run(cmd.Context(), f.Options)
+	if err != nil {
+		return gateError(err)
+	}
+	if err := f.copySBOM(result); err != nil {
+		return exit{exitIncomplete, err}
+	}
+	var document any = result
+	if f.stable {
+		document = report.Stable(result)
+	}
+	return f.print(cmd, result.Verdict.ExitCode, document,
+		func(w io.Writer) error { return report.Gate(w, result) }, func(w io.Writer) error { return report.GateMarkdown(w, result) })
+}
+
+func (f *gateFlags) copySBOM(result *model.Gate) error {
+	i := slices.IndexFunc(result.Steps, func(step *model.Step) bool { return step.ID == "sbom" && step.OK })
+	if f.sbom == "" || i < 0 {
+		return nil
+	}
+	content, err := os.ReadFile(result.Steps[i].Artifact)
+	if err != nil {
+		return err
+	}
+	return writeOut(f.sbom, content)
+}
+
+func (f *gateFlags) listSteps(cmd *cobra.Command) error {
+	session, err := gate.Open(cmd.Context(), f.Options)
+	if session != nil {
+		defer session.Close()
+	}
+	if err != nil {
+		return gateError(err)
+	}
+	tasks, skipped, err := session.Select(cmd.Context())
+	if err != nil {
+		return gateError(err)
+	}
+	document := struct {
+		Steps   []gate.Task         `json:"steps"`
+		Skipped []model.SkippedStep `json:"skipped_steps"`
+	}{append([]gate.Task{}, tasks...), skipped}
+	text := func(w io.Writer) error { return report.GateSteps(w, tasks, skipped) }
+	return f.print(cmd, 0, document, text, text)
+}
+
+func gateError(err error) error {
+	if _, usage := errors.AsType[*gate.UsageError](err); usage {
+		return err
+	}
+	return exit{exitIncomplete, err}
+}

@@ -1,0 +1,180 @@
+// Package doctor says what keeps Assay from working in a repository, and how to mend each thing.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/assay-gate/assay/evidence/home"
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/shell"
+	"github.com/assay-gate/assay/evidence/store"
+	"github.com/assay-gate/assay/pipeline/check/hook"
+	"github.com/assay-gate/assay/pipeline/gate"
+	"github.com/assay-gate/assay/pipeline/probe/declared"
+	"github.com/assay-gate/assay/pipeline/run/workspace"
+	"github.com/assay-gate/assay/policy"
+)
+
+// A Report is the result of `assay doctor`. It is OK without a fault of high severity.
+type Report struct {
+	Schema string         `json:"schema"`
+	OK     bool           `json:"ok"`
+	Checks []gate.Checkup `json:"checks"`
+}
+
+// Run examines the machine and, if there is one, the repository. It runs none of its tests.
+func Run(ctx context.Context, options gate.Options) (*Report, error) {
+	r := &Report{Schema: "assay.doctor/1"}
+	session, err := gate.Open(ctx, options)
+	if session == nil {
+		r.fault("repository", gate.High, gate.AsProblem(err))
+	} else {
+		defer session.Close()
+		r.repository(ctx, session, err)
+	}
+	r.store(ctx, options.Home)
+	r.connected(options.Home)
+	r.OK = !slices.ContainsFunc(r.Checks, func(c gate.Checkup) bool { return !c.OK && c.Severity == gate.High })
+	return r, ctx.Err()
+}
+
+func (r *Report) fault(id, severity string, problem model.Problem) {
+	check := gate.Checkup{ID: id, Severity: severity, Summary: problem.Cause, Remedy: problem.Remedy}
+	if !slices.Contains(r.Checks, check) {
+		r.Checks = append(r.Checks, check)
+	}
+}
+
+// fine records that a topic is in order, unless it has a fault.
+func (r *Report) fine(id, summary string) {
+	if !slices.ContainsFunc(r.Checks, func(c gate.Checkup) bool { return c.ID == id }) {
+		r.Checks = append(r.Checks, gate.Checkup{ID: id, OK: true, Severity: gate.Low, Summary: summary})
+	}
+}
+
+func (r *Report) repository(ctx context.Context, s *gate.Session, unusable error) {
+	if unusable != nil {
+		problem := gate.AsProblem(unusable)
+		if strings.Contains(problem.Cause, "detectors.yaml") {
+			problem.Remedy += " A detector's conditions are CEL; Kraft's format for them is not read."
+		}
+		r.fault("config", gate.High, problem)
+	} else {
+		for _, warning := range s.Project.Plan.Warnings {
+			r.fault("config", gate.Medium, model.Problem{Cause: warning, Remedy: "Run `assay probe` to see what it changes."})
+		}
+		if _, _, err := s.Select(ctx); err != nil {
+			r.fault("config", gate.High, gate.AsProblem(err))
+		}
+		r.fine("config", "the tests come from "+s.Project.Plan.Source)
+		r.Checks = append(r.Checks, s.Health(s.Profile == gate.Release)...)
+		r.tools(ctx, s)
+	}
+	target, err := s.FindTarget(ctx)
+	if err == nil {
+		_, err = policy.FromTarget(ctx, s.Repo, target.Commit, s.Policy)
+	}
+	if err != nil {
+		r.fault("policy", gate.High, gate.AsProblem(err))
+	}
+	r.fine("policy", "it comes from "+cmp.Or(target.Name, "Assay's defaults, as there is no target"))
+	r.hook(ctx, s)
+}
+
+func (r *Report) tools(ctx context.Context, s *gate.Session) {
+	var ready []string
+	for _, job := range s.Planned {
+		if job.Unconfigured {
+			continue
+		}
+		result, err := job.Inspect(ctx)
+		switch {
+		case err != nil:
+			r.fault("tools", gate.High, gate.AsProblem(err))
+		case !result.OK && len(result.Setup) > 0:
+			r.fault("tools", gate.High, model.Problem{Cause: job.ID + ": " + result.Problem, Remedy: "Run `" + strings.Join(slices.Compact(result.Setup), " && ") + "`."})
+		case !result.OK:
+			r.fault("tools", gate.High, model.Problem{Cause: job.ID + ": " + result.Problem, Remedy: "Then run `assay doctor` again."})
+		default:
+			ready = append(ready, job.ID)
+		}
+		if job.LacksEnvironment() {
+			r.fault("environment", gate.Medium, model.Problem{
+				Cause: "the project has no Python environment, so the Python on PATH runs its checks", Remedy: "Run `" + job.SetupCommand() + "`.",
+			})
+		} else if job.Python.Python != "" {
+			r.fine("environment", job.Python.Python+" ("+job.Python.Source+")")
+		}
+	}
+	if len(s.Project.Plan.Suites) == 0 {
+		r.fault("tests", gate.Medium, model.Problem{Cause: "no tests were found", Remedy: "Add some, or name their command in .assay/tests.yaml."})
+	}
+	r.fine("tools", "ready: "+cmp.Or(strings.Join(ready, ", "), "none is needed"))
+}
+
+func (r *Report) hook(ctx context.Context, s *gate.Session) {
+	switch state, err := hook.Status(ctx, s.Repo); {
+	case err != nil:
+		r.fault("hook", gate.Medium, gate.AsProblem(err))
+	case !state.Installed:
+		r.fault("hook", gate.Low, model.Problem{Cause: "no pre-push hook runs Assay", Remedy: "Run `assay hook install`."})
+	case !state.Managed && !isExecutable(state.Path):
+		r.fault("hook", gate.Medium, model.Problem{Cause: "git ignores the hook, which is not executable", Remedy: "Run `chmod +x " + shell.Quote(state.Path) + "`."})
+	}
+	r.fine("hook", "Assay checks each push")
+}
+
+func isExecutable(file string) bool {
+	_, err := exec.LookPath(file)
+	return err == nil
+}
+
+func (r *Report) store(ctx context.Context, dirs home.Dirs) {
+	for _, dir := range []string{dirs.State, dirs.Cache} {
+		trial := filepath.Join(dir, fmt.Sprint(".doctor-", os.Getpid()))
+		if err := cmp.Or(home.WriteFile(trial, nil), os.Remove(trial)); err != nil {
+			r.fault("store", gate.High, model.Problem{Cause: err.Error(), Remedy: "Set ASSAY_HOME to a writable folder."})
+			return
+		}
+	}
+	if err := workspace.RequireSpace(dirs.Cache); err != nil {
+		r.fault("store", gate.High, gate.AsProblem(err))
+	}
+	facts, err := store.Open(ctx, dirs.Cache)
+	if err == nil {
+		err = facts.Close()
+	}
+	if err != nil {
+		r.fault("store", gate.Medium, model.Problem{
+			Cause: "the fact store does not open: " + err.Error(), Remedy: "If no other Assay is running, run `assay cache clear`.",
+		})
+	}
+	r.fine("store", "writable, in "+dirs.Cache)
+}
+
+func (r *Report) connected(dirs home.Dirs) {
+	repos, err := declared.Repos(dirs)
+	if err != nil {
+		r.fault("connected", gate.High, gate.AsProblem(err))
+	}
+	for _, repo := range repos {
+		path := repo.Path.Value
+		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
+			r.fault("connected", gate.Medium, model.Problem{Cause: path + " is gone", Remedy: "Run `assay disconnect " + shell.Quote(path) + "`."})
+		} else if repo.SetupCommand == nil {
+			r.fault("connected", gate.Medium, model.Problem{
+				Cause:  path + " has no setup command",
+				Remedy: "Run `assay connect " + shell.Quote(path) + " --setup-command COMMAND`, with '' if it needs none.",
+			})
+		}
+	}
+	r.fine("connected", fmt.Sprintf("repositories: %d", len(repos)))
+}

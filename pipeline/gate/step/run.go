@@ -1,0 +1,247 @@
+package step
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/gate/catalog"
+	"github.com/assay-gate/assay/pipeline/run/adapter/node/modules"
+	"github.com/assay-gate/assay/pipeline/run/process"
+)
+
+//go:embed shim/assay_gate.py
+var pythonShim string
+
+// A Site is where jobs run: the checkout, or a private copy of it.
+type Site struct {
+	Root    string
+	Timeout time.Duration // for each step
+	Env     []string      // over the job's own
+	// Start runs a process whose Dir is from the root.
+	Start func(context.Context, process.Spec) (process.Result, error)
+}
+
+// Checkout is the site of the project's own files.
+func (p *Project) Checkout(timeout time.Duration) Site {
+	return Site{Root: p.Root, Timeout: timeout, Start: func(ctx context.Context, spec process.Spec) (process.Result, error) {
+		spec.Dir = filepath.Join(p.Root, spec.Dir)
+		return process.Run(ctx, spec)
+	}}
+}
+
+// A run is one job at one site.
+type run struct {
+	Job
+	Site
+	step    *model.Step
+	scratch string
+	env     []string
+	started time.Time
+	seen    observed
+}
+
+// Run runs the job to its end. Only a fault of the machine, or the end of ctx, is an error.
+func (j *Job) Run(ctx context.Context, site Site) (*model.Step, error) {
+	r := &run{Job: *j, Site: site, step: model.NewStep(j.ID, j.Kind, j.Dir), started: time.Now()}
+	r.step.TargetsFrom, r.step.Cmd = j.targetsFrom, j.plain
+	var err error
+	if r.scratch, err = os.MkdirTemp("", "assay-gate-"); err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(r.scratch) }() // it lies among the system's temporary files
+	if err := r.prepare(); err != nil {
+		return nil, err
+	}
+	if err := r.perform(ctx); err != nil {
+		return nil, err
+	}
+	r.finish()
+	return r.step, nil
+}
+
+func (r *run) environment() []string {
+	env := slices.Concat(r.project.Env, []string{"NO_COLOR=1"}, r.project.Catalog.Families[r.Suite.Family].Env, r.Suite.Env, r.Site.Env)
+	switch r.Suite.Family {
+	case python:
+		return r.withPython(env)
+	case javascript, "":
+		return modules.WithBins(env, r.Root, r.Dir)
+	}
+	return env
+}
+
+func (r *run) prepare() (err error) {
+	if r.env = r.environment(); r.runner.Report.Format == python {
+		err = os.WriteFile(filepath.Join(r.scratch, "assay_gate.py"), []byte(pythonShim), 0o600)
+	}
+	for name, content := range r.runner.Files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(r.scratch, name), []byte(content), 0o600))
+	}
+	return err
+}
+
+func (r *run) perform(ctx context.Context) error {
+	if r.notInstalled(ctx) {
+		return nil
+	}
+	commands := slices.Clone(r.Suite.Build)
+	for _, argv := range r.commands {
+		commands = append(commands, model.Command{Dir: r.Dir, Argv: r.borrow(argv)})
+	}
+	for i, command := range commands {
+		if i > 0 {
+			r.step.Chain = append(r.step.Chain, r.step.Cmd)
+		}
+		r.step.Cmd = command.Argv
+		if program := r.missingProgram(command); program != "" {
+			r.lacks(program)
+			return nil
+		}
+		ended, err := r.execute(ctx, command)
+		if err != nil {
+			return err
+		}
+		if i < len(r.Suite.Build) {
+			r.judgeBuild(command, ended)
+		} else {
+			if r.Kind != catalog.Test { // a linter may have several commands
+				r.plain = command.Argv
+			}
+			r.judge(ended)
+		}
+		if !r.step.OK {
+			return r.blameEnvironment(ctx, ended)
+		}
+	}
+	return nil
+}
+
+// An ending is a finished process, with all that it printed.
+type ending struct {
+	process.Result
+	log    string
+	stdout []byte // if its report is there
+}
+
+func (r *run) execute(ctx context.Context, command model.Command) (ending, error) {
+	var log, stdout bounded
+	spec := process.Spec{Dir: command.Dir, Env: slices.Concat(r.env, command.Env), Watch: &log}
+	for _, word := range command.Argv {
+		spec.Argv = append(spec.Argv, strings.ReplaceAll(word, "{scratch}", r.scratch))
+	}
+	if r.Timeout > 0 {
+		spec.Limits.Wall = max(r.Timeout-time.Since(r.started), time.Millisecond)
+	}
+	if r.runner.Report.Format != "" && r.runner.Report.Path == "" {
+		spec.Stdout = &stdout
+	}
+	result, err := r.Start(ctx, spec)
+	if err != nil && ctx.Err() == nil { // such as a script whose interpreter is gone
+		result, err = process.Result{ExitCode: exitNotFound, Output: err.Error()}, nil
+	}
+	result.Output = colour.ReplaceAllString(result.Output, "")
+	return ending{result, colour.ReplaceAllString(strings.ToValidUTF8(log.kept.String(), "\uFFFD"), ""), stdout.kept.Bytes()}, err
+}
+
+// exitNotFound is what a shell, or a version manager's stand-in, says of a missing program.
+const exitNotFound = 127
+
+var colour = regexp.MustCompile("\x1b\\[[0-9;]*m|\r")
+
+// bounded keeps the first 64 MiB.
+type bounded struct{ kept bytes.Buffer }
+
+func (b *bounded) Write(p []byte) (int, error) {
+	b.kept.Write(p[:min(len(p), 64<<20-b.kept.Len())])
+	return len(p), nil
+}
+
+func (r *run) record(ended ending) {
+	r.step.ExitCode, r.step.Output = ended.ExitCode, ended.Output
+	if ended.Exceeded != "" {
+		r.step.Fail(model.Failure{Class: catalog.Timeout, Message: fmt.Sprintf("it was stopped at its limit of %s", ended.Exceeded), Command: r.Command()})
+	}
+}
+
+func (r *run) judgeBuild(build model.Command, ended ending) {
+	if r.record(ended); !ended.OK() && r.step.OK {
+		failures := r.found(r.runner.Errors, catalog.Build, ended.log)
+		if len(failures) == 0 {
+			failures = []model.Failure{r.unexplained(catalog.Build, ended)}
+		}
+		for i := range failures {
+			failures[i].Command = inDir(build.Dir, text(build.Argv))
+		}
+		r.step.Fail(failures...)
+	}
+}
+
+func (r *run) judge(ended ending) {
+	switch r.record(ended); {
+	case !r.step.OK:
+	case r.Kind == catalog.Test:
+		r.judgeTests(ended)
+	case ended.ExitCode == exitNotFound:
+		r.lacks(r.plain[0])
+	case r.Kind == KindFix: // what it could not fix, the linter's own step reports
+	case !ended.OK() || r.linter.Lists:
+		r.step.Fail(r.found(r.tool.Failures, r.Kind, ended.log)...)
+		if r.step.OK && !ended.OK() {
+			class := r.Kind
+			if class == catalog.Format { // the formatter itself has failed
+				class = catalog.Unknown
+			}
+			r.step.Fail(r.unexplained(class, ended))
+		}
+	}
+}
+
+// unexplained is a failure that no report or pattern names.
+func (r *run) unexplained(class string, ended ending) model.Failure {
+	failure := model.Failure{Class: class, Command: r.Command(), Message: fmt.Sprintf("`%s` exited with code %d", path.Base(r.step.Cmd[0]), ended.ExitCode)}
+	if last := process.LastLines(ended.Output); last != "" {
+		failure.Message += ": " + brief(last[strings.LastIndexByte(last, '\n')+1:])
+	}
+	failure.File, failure.Line = r.locate("", "", ended.Output)
+	return failure
+}
+
+const mostFailures = 500
+
+func (r *run) finish() {
+	scrub, step := process.Scrubber(r.env), r.step
+	step.Duration, step.Output = time.Since(r.started).Milliseconds(), scrub(step.Output)
+	step.Failures = step.Failures[:min(len(step.Failures), mostFailures)]
+	classes := map[string]string{}
+	for i := range step.Failures {
+		failure := &step.Failures[i]
+		if _, known := classes[failure.File]; !known {
+			classes[failure.File] = r.classOfFile(failure.File)
+		}
+		failure.Message, failure.Class = scrub(failure.Message), cmp.Or(classes[failure.File], failure.Class)
+	}
+}
+
+func (r *run) classOfFile(file string) string {
+	if _, own := r.project.Files.Entry(file); own {
+		content, _ := os.ReadFile(filepath.Join(r.Root, file)) // one that is gone has no class
+		for _, class := range r.project.Catalog.Classes {
+			if class.File.Matches(string(content)) {
+				return class.ID
+			}
+		}
+	}
+	return ""
+}

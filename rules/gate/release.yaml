@@ -1,0 +1,169 @@
+# What `assay gate release` scans for. A finding of high severity fails its step; any other asks for a review.
+
+# Here, and in tests, calls and lockfiles are not scanned, and a secret only asks for a review.
+not_shipped: ["**/{vendor,_vendor,node_modules,third_party,third-party,.yarn,testdata,fixtures,__fixtures__,test,tests,__tests__}/**", "*.min.js"]
+
+# Dependencies that are declared, with no file that says which versions get installed.
+unpinned:
+  - {ecosystem: PyPI, file: pyproject.toml, when: 'pyproject.?project.?dependencies.orValue([]) != [] || pyproject.?tool.?poetry.?dependencies.orValue({}).size() > 1'}
+  - {ecosystem: PyPI, file: requirements.txt, when: 'grep("requirements.txt", "^[A-Za-z]")'}
+  - {ecosystem: npm, file: package.json, when: 'manifest.?dependencies.orValue({}) != {}'}
+  - {ecosystem: crates.io, file: Cargo.toml, when: 'toml("Cargo.toml").?dependencies.orValue({}) != {}'}
+
+# A line is searched only if it holds a hint. Without a pattern, the id names one of the library's detectors.
+secrets:
+  - {id: aws-access-key, name: an AWS access key, hints: [AKIA, ASIA]}
+  - {id: aws-secret-key, name: an AWS secret key, hints: [aws, AWS]}
+  - {id: azure-storage-key, name: an Azure storage key, hints: [AccountKey=]}
+  - {id: github-token, name: a GitHub token, hints: [ghp_, gho_, ghu_, ghs_, ghr_]}
+  - {id: npm-token, name: an npm token, hints: [npm_, _authToken]}
+  - {id: sendgrid-key, name: a SendGrid key, hints: [SG.]}
+  - {id: slack-token, name: a Slack token, hints: [xox, xapp-, hooks.slack.com]}
+  - {id: stripe-key, name: a Stripe key, hints: [k_live_]}
+  - {id: private-key, name: a private key, hints: [PRIVATE KEY], followed_by: '[A-Za-z0-9+/]{60}'}
+  - {id: github-fine-token, name: a GitHub token, hints: [github_pat_], pattern: 'github_pat_\w{82}'}
+  - {id: gitlab-token, name: a GitLab token, hints: [glpat-], pattern: 'glpat-[\w-]{20,}'}
+  - {id: pypi-token, name: a PyPI token, hints: [pypi-AgE], pattern: 'pypi-AgE[\w-]{80,}'}
+placeholder: '(?i)example|x{8}|0{12}|\byour|<\w+>'
+
+grammars:
+  python: "*.py"
+  go: "*.go"
+  java: "*.java"
+  javascript: "*.{js,mjs,cjs,jsx}"
+  typescript: "*.{ts,mts,cts}"
+  tsx: "*.tsx"
+
+# A query captures the call as @call. It is passed over if the call's text matches `unless`.
+# Only a file that matches `hint` is parsed.
+calls:
+  - id: python-eval
+    grammars: [python]
+    severity: high
+    message: eval and exec run text as code
+    hint: '\b(eval|exec)\('
+    query: '(call function: (identifier) @f (#any-of? @f "eval" "exec")) @call'
+    unless: '^\w+\(("[^"]*"|''[^'']*'')[,)]'
+    finds: ["eval(text)", "exec(f'{x}', {})"]
+    quiet: ["model.eval()", "ast.literal_eval(text)", "# eval(text)", "exec('import os')"]
+
+  - id: python-shell
+    grammars: [python]
+    severity: high
+    message: a shell reads this command; pass a list of words to subprocess
+    hint: 'shell\s*=\s*True|os\.(system|popen)'
+    query: |
+      (call arguments: (argument_list (keyword_argument name: (identifier) @k value: (true)) (#eq? @k "shell"))) @call
+      (call function: (attribute) @f (#any-of? @f "os.system" "os.popen")) @call
+    unless: '^[\w.]+\(\s*("[^"]*"|''[^'']*'')\s*[,)]'
+    finds: ["subprocess.run(line, shell=True)", "os.system('rm ' + path)"]
+    quiet: ["subprocess.run(line, shell=False)", "os.system('clear')"]
+
+  - id: python-unpickle
+    grammars: [python]
+    severity: high
+    message: loading a pickle runs code from its data
+    hint: '(pickle|marshal|dill)\.load'
+    query: '(call function: (attribute) @f (#match? @f "^(c?[pP]ickle|marshal|dill)[.]loads?$")) @call'
+    finds: ["pickle.loads(data)"]
+    quiet: ["pickle.dumps(data)", "json.loads(data)"]
+
+  - id: python-yaml-load
+    grammars: [python]
+    severity: high
+    message: this YAML loader can build any object; use yaml.safe_load
+    hint: 'yaml\.(unsafe_)?load'
+    query: '(call function: (attribute) @f (#match? @f "^yaml[.](unsafe_)?load(_all)?$")) @call'
+    unless: '(Safe|Base)Loader'
+    finds: ["yaml.load(text)", "yaml.load(text, Loader=yaml.Loader)"]
+    quiet: ["yaml.safe_load(text)", "yaml.load(text, Loader=yaml.CSafeLoader)"]
+
+  - id: python-weak-hash
+    grammars: [python]
+    severity: medium
+    message: MD5 and SHA-1 are not safe against collisions
+    hint: 'hashlib\.(md5|sha1)'
+    query: '(call function: (attribute) @f (#any-of? @f "hashlib.md5" "hashlib.sha1")) @call'
+    unless: 'usedforsecurity\s*=\s*False'
+    finds: ["hashlib.md5(data)"]
+    quiet: ["hashlib.md5(data, usedforsecurity=False)", "hashlib.sha256(data)"]
+
+  - id: python-no-timeout
+    grammars: [python]
+    severity: medium
+    message: this request waits for ever; give it a timeout
+    hint: '\brequests\.|urlopen'
+    query: '(call function: (_) @f (#match? @f "^(requests[.](get|post|put|patch|delete|head|request)|(urllib[.]request[.])?urlopen)$")) @call'
+    unless: 'timeout|\*\*'
+    finds: ["requests.get(url)"]
+    quiet: ["requests.get(url, timeout=5)", "requests.get(url, **options)"]
+
+  - id: js-eval
+    grammars: &js [javascript, typescript, tsx]
+    severity: high
+    message: eval and Function run text as code
+    hint: '\b(eval|Function)\('
+    query: |
+      (call_expression function: (identifier) @f (#eq? @f "eval")) @call
+      (new_expression constructor: (identifier) @f (#eq? @f "Function")) @call
+    unless: '^[\w ]+\(("[^"]*"|''[^'']*'')\)'
+    finds: ["eval(text)", "new Function('a', body)"]
+    quiet: ["page.eval(text)", "new Function('return this')"]
+
+  - id: js-shell
+    grammars: *js
+    severity: high
+    message: a shell reads this computed command; use execFile or spawn
+    hint: child_process
+    query: |
+      (call_expression
+        function: (_) @f (#match? @f "^((cp|child_process|childProcess)[.])?exec(Sync)?$")
+        arguments: (arguments . [(binary_expression) (template_string (template_substitution))])) @call
+    finds: ["require('child_process'); execSync(`rm ${path}`)", "cp = require('child_process'); cp.exec('rm ' + path)"]
+    quiet: ["require('child_process'); execSync(`git status`); pattern.exec(a + b)"]
+
+  - id: go-shell
+    grammars: [go]
+    severity: high
+    message: a shell reads this computed command; pass its words to exec.Command
+    hint: 'exec\.Command'
+    query: |
+      (call_expression
+        function: (selector_expression) @f (#match? @f "^exec[.]Command(Context)?$")
+        arguments: (argument_list
+          (interpreted_string_literal) @shell (#match? @shell "[\"/](ba|z)?sh\"$") .
+          (interpreted_string_literal) @flag (#eq? @flag "\"-c\"") .
+          [(binary_expression) (call_expression)])) @call
+    finds: ['var c = exec.Command("sh", "-c", "rm "+path)']
+    quiet: ['var c = exec.Command("sh", "-c", "ls")', 'var c = exec.Command("rm", "-c", dir+name)']
+
+  - id: go-unverified-tls
+    grammars: [go]
+    severity: medium
+    message: this turns off the checking of certificates
+    hint: InsecureSkipVerify
+    query: '(keyed_element (literal_element) @k (literal_element (true)) (#eq? @k "InsecureSkipVerify")) @call'
+    finds: ["var c = tls.Config{InsecureSkipVerify: true}"]
+    quiet: ["var c = tls.Config{InsecureSkipVerify: false}"]
+
+  - id: java-shell
+    grammars: [java]
+    severity: high
+    message: this computed command is split at spaces; pass its words to ProcessBuilder
+    hint: getRuntime
+    query: |
+      (method_invocation
+        object: (_) @runtime (#eq? @runtime "Runtime.getRuntime()")
+        name: (identifier) @f (#eq? @f "exec")
+        arguments: (argument_list . (binary_expression))) @call
+    finds: ['class A { void f() { Runtime.getRuntime().exec("rm " + path); } }']
+    quiet: ['class A { void f() { Runtime.getRuntime().exec(words); } }']
+
+  - id: java-deserialize
+    grammars: [java]
+    severity: medium
+    message: Java deserialization can run code from its data
+    hint: 'ObjectInputStream|XMLDecoder'
+    query: '(object_creation_expression type: (type_identifier) @t (#any-of? @t "ObjectInputStream" "XMLDecoder")) @call'
+    finds: ["class A { Object o = new ObjectInputStream(in); }"]
+    quiet: ["class A { void readObject(ObjectInputStream in) {} }"]
