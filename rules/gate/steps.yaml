@@ -1,4 +1,4 @@
-# The gate's steps. docs/gate.md describes every key. Conditions are CEL, as in
+# The linters of the gate. Conditions are CEL, as in
 # detectors.yaml, and see that file's definitions.
 
 # A linter that these files run counts as configured.

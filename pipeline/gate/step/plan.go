@@ -235,10 +235,11 @@ func (j *Job) words(template string) []string {
 
 // Command is what the job runs last, as a person would write it.
 func (j *Job) Command() string {
-	if tool := j.project.Rules.Tool(j.plain[0]); j.Suite.Family == javascript && (j.Kind != catalog.Test || tool != nil && tool.Project) {
-		return j.fromRoot("npx " + j.shown(j.plain))
+	command, tool := j.shown(slices.Concat(j.Suite.Meter, j.plain)), j.project.Rules.Tool(j.plain[0])
+	if j.Suite.Family == javascript && (j.Kind != catalog.Test || len(j.Suite.Meter) > 0 || tool != nil && tool.Project) {
+		command = "npx " + command
 	}
-	return j.fromRoot(j.shown(j.plain))
+	return j.fromRoot(command)
 }
 
 // Fixer returns the job that applies this linter's own fixes, to these files or to all

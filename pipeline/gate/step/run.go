@@ -76,7 +76,9 @@ func (r *run) environment() []string {
 	switch r.Suite.Family {
 	case python:
 		return r.withPython(env)
-	case javascript, "":
+	case javascript:
+		return append(modules.WithBins(env, r.Root, r.Dir), modules.Owner(r.Root, r.Dir).Variables()...)
+	case "":
 		return modules.WithBins(env, r.Root, r.Dir)
 	}
 	return env

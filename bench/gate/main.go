@@ -1,0 +1,79 @@
+// Command gate times `assay gate fast` beside the bare tools that it runs, and beside SDETKit on the same steps.
+//
+//	go run ./bench/gate -dir CLONE -steps ruff,ruff_format,mypy,pytest -sdetkit sdetkit
+//
+// The clone must be installed, and pass. Assay is also timed with one job, since only
+// then is its time beyond the tools' a plain difference.
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/assay-gate/assay/bench/internal/measure"
+	"github.com/assay-gate/assay/evidence/model"
+)
+
+func main() {
+	dir := flag.String("dir", ".", "the clone")
+	steps := flag.String("steps", "ruff,ruff_format,mypy,pytest", "the steps that both run")
+	assay := flag.String("assay", "assay", "Assay's program")
+	sdetkit := flag.String("sdetkit", "", "SDETKit's program, installed beside the clone's tools")
+	rounds := flag.Int("rounds", 5, "runs of each; the median is shown")
+	flag.Parse()
+
+	passing := func(argv ...string) func() (measure.Sample, error) {
+		return func() (measure.Sample, error) {
+			cmd := exec.Command(argv[0], argv[1:]...)
+			cmd.Dir, cmd.Env = *dir, append(os.Environ(), "CI=true")
+			sample, err := measure.Run(cmd)
+			if err == nil && sample.ExitCode != 0 {
+				err = fmt.Errorf("%s exited %d:\n%s%s", strings.Join(argv, " "), sample.ExitCode, sample.Stdout, sample.Stderr)
+			}
+			return sample, err
+		}
+	}
+	gate := []string{*assay, "gate", "fast", "--json", "--only", *steps}
+	if _, err := passing(gate...)(); err != nil { // it warms the tools' caches
+		log.Fatal(err)
+	}
+	var listed struct{ Steps []struct{ Command string } }
+	listing, err := passing(append(gate, "--list-steps")...)()
+	if err = cmp.Or(err, json.Unmarshal(listing.Stdout, &listed)); err != nil {
+		log.Fatal(err)
+	}
+	var commands []string
+	for _, step := range listed.Steps {
+		commands = append(commands, step.Command)
+	}
+	names := []string{"the tools, one after another", "assay, one job", "assay"}
+	contenders := []func() (measure.Sample, error){
+		passing("sh", "-c", strings.Join(commands, " && ")), passing(append(gate, "--jobs=1")...), passing(gate...),
+	}
+	if *sdetkit != "" {
+		names, contenders = append(names, "sdetkit"), append(contenders, passing(*sdetkit, "gate", "fast", "--only", *steps))
+	}
+	samples, err := measure.Alternate(*rounds, contenders...)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, sample := range samples {
+		fmt.Printf("%-30s %6d ms\n", names[i], sample.Wall.Milliseconds())
+	}
+	var result model.Gate
+	if err := json.Unmarshal(samples[1].Stdout, &result); err != nil {
+		log.Fatal(err)
+	}
+	own := samples[1].Wall
+	for _, step := range result.Steps {
+		own -= time.Duration(step.Duration) * time.Millisecond
+	}
+	fmt.Printf("%-30s %6d ms\n", "assay, outside its steps", own.Milliseconds())
+}
