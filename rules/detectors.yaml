@@ -293,7 +293,7 @@ detectors:
     tier: toolchain
     family: python
     files: [hatch.toml]
-    when: '!python_locked'
+    when: '!python_locked && (dir == "." || exists("**/*.py"))'
     wrap: *hatch_wrap
     setup: *hatch_setup
     test: *hatch_test
@@ -354,7 +354,7 @@ detectors:
     tier: toolchain
     family: python
     files: [tox.ini, tox.toml]
-    when: '!python_locked && (exists("tox.toml") || grep("tox.ini", "^\\[(tox|testenv)"))'
+    when: '!python_locked && (dir == "." || exists("**/*.py")) && (exists("tox.toml") || grep("tox.ini", "^\\[(tox|testenv)"))'
     setup: [{run: tox -e py --notest}]
     test: [{run: tox -e py}]
     examples:
