@@ -42,9 +42,11 @@ func TestEverySecretRuleFires(t *testing.T) {
 	}
 	s := shipped(t)
 	for _, rule := range s.rules.Secrets {
-		found := s.secretsIn([]byte("first\r\nvalue: " + made[rule.ID] + "\r\n"))
-		if len(found) != 1 || found[0].Rule != rule.ID || found[0].Line != 2 {
-			t.Errorf("%s: found %v", rule.ID, found)
+		for _, setting := range []string{"value: %s\r\n", "login(%s, retry)", `{"key": "%s", "other": 1}`} {
+			found := s.secretsIn(fmt.Appendf(nil, "first\r\n"+setting, made[rule.ID]))
+			if len(found) != 1 || found[0].Rule != rule.ID || found[0].Line != 2 {
+				t.Errorf("%s in %q: found %v", rule.ID, setting, found)
+			}
 		}
 	}
 	for _, harmless := range []string{"AKIAIOSFODNN7EXAMPLE", `if line == "-----BEGIN RSA ` + `PRIVATE KEY-----":`, "ghp_" + strings.Repeat("x", 36), "//host/:_authToken=${TOKEN}"} {

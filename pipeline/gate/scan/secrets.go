@@ -94,5 +94,16 @@ func (r *secretRule) find(line string) ([]secrets.DetectedSecret, error) {
 	default:
 		r.detector = detectors[r.ID]()
 	}
-	return r.detector.Scan(line)
+	// The library sees only a secret that stands between spaces, and some of its patterns need the quotes or the =.
+	loose := spaced(line, "\r(),;[]`@&?\\")
+	return r.detector.Scan(loose + "\n" + spaced(loose, `"'`) + "\n" + spaced(loose, `"'=:`))
+}
+
+func spaced(text, punctuation string) string {
+	return strings.Map(func(c rune) rune {
+		if strings.ContainsRune(punctuation, c) {
+			return ' '
+		}
+		return c
+	}, text)
 }
