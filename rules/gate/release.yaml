@@ -20,7 +20,7 @@ secrets:
   - {id: sendgrid-key, name: a SendGrid key, hints: [SG.]}
   - {id: slack-token, name: a Slack token, hints: [xox, xapp-, hooks.slack.com]}
   - {id: stripe-key, name: a Stripe key, hints: [k_live_]}
-  - {id: private-key, name: a private key, hints: [PRIVATE KEY], followed_by: '[A-Za-z0-9+/]{60}'}
+  - {id: private-key, name: a private key, hints: [PRIVATE KEY], pattern: '-----BEGIN [A-Z ]*PRIVATE KEY\S*', followed_by: '[A-Za-z0-9+/]{60}'}
   - {id: github-fine-token, name: a GitHub token, hints: [github_pat_], pattern: 'github_pat_\w{82}'}
   - {id: gitlab-token, name: a GitLab token, hints: [glpat-], pattern: 'glpat-[\w-]{20,}'}
   - {id: pypi-token, name: a PyPI token, hints: [pypi-AgE], pattern: 'pypi-AgE[\w-]{80,}'}

@@ -12,7 +12,6 @@ import (
 	"github.com/DefangLabs/secret-detector/pkg/detectors/github"
 	"github.com/DefangLabs/secret-detector/pkg/detectors/helpers"
 	"github.com/DefangLabs/secret-detector/pkg/detectors/npm"
-	"github.com/DefangLabs/secret-detector/pkg/detectors/privatekey"
 	"github.com/DefangLabs/secret-detector/pkg/detectors/sendgrid"
 	"github.com/DefangLabs/secret-detector/pkg/detectors/slack"
 	"github.com/DefangLabs/secret-detector/pkg/detectors/stripe"
@@ -34,7 +33,7 @@ type secretRule struct {
 
 var detectors = map[string]func(...string) secrets.Detector{
 	"aws-access-key": aws.NewClientIdDetector, "aws-secret-key": aws.NewSecretKeyDetector, "azure-storage-key": azure.NewDetector,
-	"github-token": github.NewDetector, "npm-token": npm.NewDetector, "private-key": privatekey.NewDetector,
+	"github-token": github.NewDetector, "npm-token": npm.NewDetector,
 	"sendgrid-key": sendgrid.NewDetector, "slack-token": slack.NewDetector, "stripe-key": stripe.NewDetector,
 }
 
