@@ -113,6 +113,7 @@ func (s *Session) run(ctx context.Context, result *model.Gate) (err error) {
 func conclude(result *model.Gate, known *catalog.Catalog) {
 	var setup []string
 	var next, unprepared model.NextAction
+	var forTests bool
 	again := "assay gate " + result.Profile
 	for _, s := range result.Steps {
 		if !s.OK {
@@ -135,7 +136,9 @@ func conclude(result *model.Gate, known *catalog.Catalog) {
 				setup = append(setup, command)
 			}
 		}
-		if unprepared.Step == "" || s.Kind == catalog.Test && len(s.Setup) > 0 {
+		// The first tests that cannot run say more than a missing linter.
+		if unprepared.Step == "" || s.Kind == catalog.Test && !forTests {
+			forTests = s.Kind == catalog.Test
 			unprepared = Action(known, s.ID, model.Failure{Class: catalog.Environment, Message: s.Problem})
 		}
 	}

@@ -227,12 +227,13 @@ linters:
     when: *go
     configured: exists(".golangci.{yml,yaml,toml,json}") || above(".golangci.{yml,yaml,toml,json}")
     targets: '"./..."'
-    setup: go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest
+    setup: &golangci go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@latest
     run: golangci-lint run --allow-parallel-runners --color=never
     one: golangci-lint run ./{folder}
     failures: *go_places
     probes:
       - run: golangci-lint linters
+        setup: *golangci
         passive: true
         problem: this version of golangci-lint cannot read the repository's configuration
     examples:

@@ -159,8 +159,8 @@ func (r *run) ask(ctx context.Context, probes []catalog.Probe) error {
 		if answer.ExitCode <= 0 || probe.Says != "" && !probe.Says.Matches(answer.log) {
 			continue
 		}
-		if setup := cmp.Or(probe.Setup, r.linter.Setup); setup != "" || r.tool.Package == "" {
-			r.step.CannotRun(probe.Problem, cmp.Or(setup, r.SetupCommand()))
+		if probe.Setup != "" || r.tool.Package == "" {
+			r.step.CannotRun(probe.Problem, cmp.Or(probe.Setup, r.SetupCommand()))
 		} else {
 			r.step.CannotRun(probe.Problem, append([]string{r.SetupCommand()}, r.setupWithTool()...)...)
 		}
