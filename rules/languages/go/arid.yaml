@@ -181,6 +181,16 @@ arid:
       - {code: "if n > most { n = most }", spares: [">"]}
       - {code: "if n > most { n = 0 }"}
 
+  - id: floor
+    # Raising the floor's own value to the floor changes nothing.
+    operators: [constant]
+    query: |
+      (if_statement condition: (binary_expression operator: "<" right: (int_literal) @arid)
+        consequence: (block . (assignment_statement operator: "=" right: (_) @value) .) (#eq? @arid @value))
+    examples:
+      - {code: "if n < 0 { n = 0 }", spares: ["0"]}
+      - {code: "if n < 0 { n = 5 }"}
+
   - id: clause
     # No block may stand in a statement's header, and a loop without its step only hangs.
     operators: [dropped-call, dropped-assignment]
