@@ -184,7 +184,7 @@ func (r *run) limited(ctx context.Context) (context.Context, context.CancelFunc)
 
 // addProblem records work that could not be done.
 func (r *run) addProblem(err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok { //nolint:errorlint // each of several is a problem of its own
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		for _, one := range joined.Unwrap() {
 			r.addProblem(one)
 		}

@@ -93,7 +93,7 @@ func (p *Planner) Add(in Input) error {
 // ChangesTests reports whether a file that was added earlier held tests among its code, and they changed.
 func (p *Planner) ChangesTests(path string) bool {
 	file := p.files[path]
-	return file.old != nil && file.old.only(test) != "" && file.old.only(test) != file.head.only(test)
+	return file.old != nil && file.old.testText() != "" && file.old.testText() != file.head.testText()
 }
 
 // Plan plans a file that was added earlier.
@@ -120,7 +120,7 @@ func (p *Planner) Plan(path string) Plan {
 	case len(d.Regions) > 0:
 	case sameBut(comment):
 		d.Reason = "only comments or layout changed"
-	case sameBut(comment|arid) && d.old.only(test) != d.head.only(test):
+	case sameBut(comment|arid) && d.old.testText() != d.head.testText():
 		d.Reason = "only tests, messages or logging changed"
 	default:
 		d.Reason = "only declarations, messages, logging or moved or removed functions changed"

@@ -220,19 +220,19 @@ func (o *outline) addHost(rule *language.Host, match syntax.Match) {
 	} else if within, found := match.Find("within"); found {
 		span.End = within.End
 	}
-	if _, inFunction := o.outermostFunction(span); span.Len() <= largestHost && !(rule.TopLevel && inFunction) {
+	if span.Len() <= largestHost && (!rule.TopLevel || !o.inFunction(span)) {
 		written, _ := match.Find("type")
 		o.hosts.add(span, model.Host{Span: span, Template: rule.Template, Type: written.Of(o.source)})
 	}
 }
 
-func (o *outline) outermostFunction(span model.Span) (outermost model.Span, found bool) {
-	for around, f := range o.functions.around(span) {
+func (o *outline) inFunction(span model.Span) bool {
+	for _, f := range o.functions.around(span) {
 		if f.callable {
-			outermost, found = around, true
+			return true
 		}
 	}
-	return outermost, found
+	return false
 }
 
 // functionAt returns the innermost function or scope around span.

@@ -44,7 +44,7 @@ func TestChangedPythonIsAccountedFor(t *testing.T) {
 		"an overload":            {"def other", "@overload\ndef other(a=1): ...\ndef other", nothingDue},
 		"a trailing comma":       {"again)", "again,)", layout},
 		"an import":              {"import os", "import os, sys", nothingDue},
-		"a removed function":     {pythonSample[:strings.Index(pythonSample, "def other")], "", nothingDue},
+		"a removed function":     {strings.Split(pythonSample, "def other")[0], "", nothingDue},
 	} {
 		if got := summary(planOf(t, "a.py", pythonSample, strings.Replace(pythonSample, c.from, c.to, 1))); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)

@@ -97,7 +97,7 @@ func (d *draft) cover(span model.Span) {
 	var region Region
 	for _, m := range d.within(span) {
 		stretch, isSparse := d.head.sparse.innermost(m.Span)
-		if _, inFunction := d.head.outermostFunction(m.Span); isSparse && !inFunction {
+		if isSparse && !d.head.inFunction(m.Span) {
 			if d.sparse[stretch] {
 				continue
 			}

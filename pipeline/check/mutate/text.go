@@ -58,11 +58,11 @@ func (o *outline) normal(span model.Span, ignored trait) string {
 	return string(out)
 }
 
-// only returns the bytes that have the trait, without their layout.
-func (o *outline) only(t trait) string {
+// testText returns the tests that lie among the code, without their layout.
+func (o *outline) testText() string {
 	var out []byte
 	for i, c := range o.source {
-		if o.traits[i]&t != 0 && !isSpace(c) {
+		if o.traits[i]&test != 0 && !isSpace(c) {
 			out = append(out, c)
 		}
 	}

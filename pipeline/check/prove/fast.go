@@ -92,7 +92,7 @@ func (s *switched) trace(ctx context.Context, inCompany bool) error {
 			defer merging.Unlock()
 			maps.Copy(s.reach.Beyond, reach.Beyond)
 			for id, tests := range reach.Tests {
-				all := append(s.reach.Tests[id], tests...)
+				all := slices.Concat(s.reach.Tests[id], tests)
 				slices.SortFunc(all, compareTests)
 				s.reach.Tests[id] = slices.Clone(slices.Compact(all))
 			}

@@ -32,7 +32,7 @@ func (c *campaign) plainPath(ctx context.Context, mutants []*model.Mutant) error
 	}
 	c.Step(fmt.Sprintf("Trying mutants as real edits (%d)", len(mutants)))
 	err = share(ctx, c.Session, mutants, func(ctx context.Context, w *worker, m *model.Mutant) error {
-		if !c.due(m) || elsewhere[m.File] != nil {
+		if _, foreign := elsewhere[m.File]; foreign || !c.due(m) {
 			return nil
 		}
 		if c.knownUncompiled(m) {

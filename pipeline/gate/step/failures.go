@@ -149,8 +149,8 @@ func (r *run) relative(file string) string {
 	if !filepath.IsAbs(file) {
 		return path.Join(r.Dir, file)
 	}
-	real, _ := filepath.EvalSymlinks(file) // one that is gone stays as it is
-	for _, spelling := range []string{file, real} {
+	resolved, _ := filepath.EvalSymlinks(file) // one that is gone stays as it is
+	for _, spelling := range []string{file, resolved} {
 		if relative, err := filepath.Rel(r.Root, spelling); err == nil && filepath.IsLocal(relative) {
 			return relative
 		}

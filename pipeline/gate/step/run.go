@@ -72,7 +72,7 @@ func (j *Job) Run(ctx context.Context, site Site) (*model.Step, error) {
 }
 
 func (r *run) environment() []string {
-	env := slices.Concat(r.project.Env, []string{"NO_COLOR=1"}, r.project.Catalog.Families[r.Suite.Family].Env, r.Suite.Env, r.Site.Env)
+	env := slices.Concat(r.project.Env, []string{"NO_COLOR=1"}, r.project.Catalog.Families[r.Suite.Family].Env, r.Suite.Env, r.Env)
 	switch r.Suite.Family {
 	case python:
 		return r.withPython(env)
