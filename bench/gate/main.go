@@ -58,7 +58,9 @@ func main() {
 		passing("sh", "-c", strings.Join(commands, " && ")), passing(append(gate, "--jobs=1")...), passing(gate...),
 	}
 	if *sdetkit != "" {
-		names, contenders = append(names, "sdetkit"), append(contenders, passing(*sdetkit, "gate", "fast", "--only", *steps))
+		// Without --full-pytest, the published SDETKit looks for tests of its own.
+		peer := passing(*sdetkit, "gate", "fast", "--only", *steps, "--full-pytest")
+		names, contenders = append(names, "sdetkit"), append(contenders, peer)
 	}
 	samples, err := measure.Alternate(*rounds, contenders...)
 	if err != nil {
