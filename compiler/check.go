@@ -11,8 +11,8 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/shell"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // Check compiles every rule, and returns every mistake that it finds.

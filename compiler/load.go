@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/rules"
 )
 

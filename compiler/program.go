@@ -15,7 +15,7 @@ import (
 	"cel.dev/cel-go/common/types"
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // CostLimit bounds one evaluation, in CEL's units of about one operation.

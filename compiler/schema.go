@@ -1,6 +1,6 @@
 package compiler
 
-import "github.com/assay-gate/assay/compiler/yamlfile"
+import "github.com/assay-gate/assay/evidence/yamlfile"
 
 // An Expr is CEL text, with its place in a rule file.
 type Expr = yamlfile.String

@@ -1,6 +1,6 @@
 package compiler
 
-import "github.com/assay-gate/assay/compiler/yamlfile"
+import "github.com/assay-gate/assay/evidence/yamlfile"
 
 // A Tool says what a program does with its arguments.
 type Tool struct {

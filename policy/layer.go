@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // Where a repo keeps its policy.

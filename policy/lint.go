@@ -8,8 +8,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // In Rego a misspelt name is merely undefined, and its rule never fires. The

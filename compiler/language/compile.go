@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/syntax"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // A Program is a language's rules, joined in one query so that a file is walked once.

@@ -3,7 +3,7 @@ package language
 import (
 	"maps"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // ruleFile is any YAML file in a language's folder. The folder's files add up.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // A Language is one folder of rules.

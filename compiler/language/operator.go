@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // An Operator replaces the code captured as @site with a mistake.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/assay-gate/assay/compiler"
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // A Summary is a detector in brief.

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/assay-gate/assay/compiler/language"
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/pipeline/check/change"
 	"github.com/assay-gate/assay/pipeline/check/prove"
 	"github.com/assay-gate/assay/pipeline/check/saved"

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/pipeline/check/change"
 	"github.com/assay-gate/assay/policy"
 	"github.com/assay-gate/assay/policy/acceptance"

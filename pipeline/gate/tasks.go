@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/pipeline/check/change"
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
 	"github.com/assay-gate/assay/pipeline/gate/step"

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
 	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/pipeline/probe/declared"
 )
 

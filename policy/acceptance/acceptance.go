@@ -16,10 +16,10 @@ import (
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // SharedFile is where a repo keeps the acceptances that CI should see.

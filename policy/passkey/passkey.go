@@ -15,8 +15,8 @@ import (
 	"github.com/go-webauthn/webauthn/protocol/webauthncose"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // TrustFile is where a repo enrols keys.

@@ -12,9 +12,9 @@ import (
 	"github.com/assay-gate/assay/cmd/internal/report"
 	"github.com/assay-gate/assay/compiler"
 	"github.com/assay-gate/assay/compiler/reference"
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/pipeline/probe"
 )
 

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/assay-gate/assay/compiler"
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/rules"
 )
 

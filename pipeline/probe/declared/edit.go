@@ -12,10 +12,10 @@ import (
 	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/source"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // A Field is a key of an entry with its new value. A nil value removes the key.

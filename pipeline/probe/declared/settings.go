@@ -11,8 +11,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/pattern"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // Settings are the keys that tests.yaml and a connected repository share.

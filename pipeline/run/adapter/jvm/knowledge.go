@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/assay-gate/assay/compiler/yamlfile"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/rules"
 )
 

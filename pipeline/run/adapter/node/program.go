@@ -8,7 +8,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -64,7 +63,7 @@ func (p *program) Run(ctx context.Context, request adapter.Request) (report adap
 	if err != nil {
 		return report, err
 	}
-	ended.Output = p.plain(ended.Output)
+	ended.Output = p.copy.Plain(ended.Output)
 	results, err := p.read(events, ended)
 	report.Add("", ended, results, adapter.Test{})
 	report.Results = slices.DeleteFunc(report.Results, func(result adapter.Result) bool {
@@ -80,7 +79,7 @@ func (p *program) read(events []byte, ended process.Result) (results []adapter.R
 			continue // the process was killed as it wrote
 		}
 		result := adapter.Result{
-			Test: p.identify(e.test), Status: e.Status, Output: p.plain(e.Output), Duration: time.Duration(e.Milliseconds * float64(time.Millisecond)),
+			Test: p.identify(e.test), Status: e.Status, Output: p.copy.Plain(e.Output), Duration: time.Duration(e.Milliseconds * float64(time.Millisecond)),
 		}
 		switch e.Status {
 		case refused:
@@ -127,11 +126,4 @@ func (p *program) spell(tests []adapter.Test) (spelt []test) {
 		spelt = append(spelt, one)
 	}
 	return spelt
-}
-
-var colour = regexp.MustCompile("\x1b\\[[0-9;]*m")
-
-// plain takes the colours and the copy's path out of a runner's words.
-func (p *program) plain(output string) string {
-	return strings.NewReplacer("file://"+p.copy.Root+"/", "", p.copy.Root+"/", "").Replace(colour.ReplaceAllString(output, ""))
 }

@@ -68,7 +68,7 @@ func (s *siblings) rebuild(ctx context.Context, p *program, edited string) error
 			return err
 		}
 		if !ended.OK() {
-			return &adapter.BuildError{Output: p.plain(ended.Output)}
+			return &adapter.BuildError{Output: p.copy.Plain(ended.Output)}
 		}
 	}
 	s.current.Store(p.copy, unedited)
