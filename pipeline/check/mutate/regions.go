@@ -39,7 +39,7 @@ func (d *draft) accountForFunctions(old, head []block, added map[string]int) {
 		switch earlier := rewritten[b.name]; {
 		case wasHere[b.digest]:
 		case len(earlier) > 0:
-			for _, h := range hunksBetween(d.old.side(earlier[0].Span, nil), d.head.side(b.Span, nil)) {
+			for _, h := range d.withoutClosers(hunksBetween(d.old.side(earlier[0].Span, nil), d.head.side(b.Span, nil))) {
 				d.account(h, nil, nil)
 			}
 			rewritten[b.name] = earlier[1:]
@@ -47,6 +47,15 @@ func (d *draft) accountForFunctions(old, head []block, added map[string]int) {
 			d.cover(b.Span)
 		}
 	}
+}
+
+// withoutClosers drops the hunks of bare brackets that only finish another hunk's edit.
+func (d *draft) withoutClosers(hunks []hunk) []hunk {
+	bare := func(h hunk) bool { return !d.old.hasCode(h.old, comment) && !d.head.hasCode(h.new, comment) }
+	if rest := slices.DeleteFunc(slices.Clone(hunks), bare); len(rest) > 0 {
+		return rest
+	}
+	return hunks
 }
 
 // account gives a hunk's code, outside the blocks, its mutants, or failing that

@@ -103,7 +103,7 @@ func (s *Session) ruleOutTheCopy(ctx context.Context, original Control) (Control
 		}
 	}
 	if len(s.carried) > 0 {
-		s.note("The tests need files that git ignores, so Assay copied %s from the checkout.", listed(s.carried))
+		s.note("The tests need files that git ignores, so Assay copied %s from %s.", listed(s.carried), s.Installed)
 	}
 	if s.unconfined {
 		s.note("The tests write outside their folder and the temp folder, so their writes were not confined.")
