@@ -46,6 +46,7 @@ const (
 func (p *program) Run(ctx context.Context, request adapter.Request) (report adapter.Report, err error) {
 	chosen := selection{
 		Events: filepath.Join(p.copy.Scratch, "events.jsonl"), Only: p.spell(request.Only), Skip: p.spell(request.Skip), StopEarly: request.StopEarly,
+		Borrowed: p.description.Borrowed,
 	}
 	requestFile := filepath.Join(p.copy.Scratch, "request.json")
 	encoded, err := json.Marshal(chosen)

@@ -8,10 +8,11 @@ import (
 
 // A selection is a request, in the terms of shims/protocol.cjs.
 type selection struct {
-	Events    string `json:"events"`
-	Only      []test `json:"only"`
-	Skip      []test `json:"skip"`
-	StopEarly bool   `json:"stopEarly"`
+	Events    string   `json:"events"`
+	Only      []test   `json:"only"`
+	Skip      []test   `json:"skip"`
+	StopEarly bool     `json:"stopEarly"`
+	Borrowed  []string `json:"borrowed"`
 }
 
 type test struct {

@@ -14,7 +14,7 @@ const { inspect } = require("node:util");
  * @typedef {Test & {status: "passed" | "failed" | "skipped" | "left" | "refused", ms?: number, output?: string}} Event
  */
 
-/** @type {{events: string, only: Test[] | null, skip: Test[] | null, stopEarly: boolean}} */
+/** @type {{events: string, only: Test[] | null, skip: Test[] | null, stopEarly: boolean, borrowed: string[]}} */
 const request = JSON.parse(fs.readFileSync(String(process.env.ASSAY_REQUEST), "utf8"));
 
 // Tests replace these with fakes.
@@ -54,4 +54,4 @@ function watchForExit(running) {
   return () => void process.off("exit", report);
 }
 
-module.exports = { emit, explain, isWanted, watchForExit, stopEarly: request.stopEarly };
+module.exports = { emit, explain, isWanted, watchForExit, stopEarly: request.stopEarly, borrowed: request.borrowed };

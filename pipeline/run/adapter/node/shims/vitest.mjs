@@ -2,7 +2,7 @@
 import { createRequire } from "node:module";
 
 /** @type {typeof import("./protocol.cjs")} */
-const { emit, explain, watchForExit } = createRequire(import.meta.url)("./protocol.cjs");
+const { borrowed, emit, explain, watchForExit } = createRequire(import.meta.url)("./protocol.cjs");
 
 /**
  * @param {import("vitest").RunnerTask} task
@@ -36,6 +36,8 @@ export default class {
       config.typecheck.enabled = false;
       config.retry = 0;
     }
+    // Vite refuses to transform a file outside the workspace, which is where the links lead.
+    for (const project of vitest.projects) (project.vite ?? Object(project).server).config.server.fs.allow.push(...borrowed);
   }
 
   onTestRunEnd() {
