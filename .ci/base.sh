@@ -3,7 +3,7 @@
 set -euo pipefail
 
 missing=()
-for need in python3:python=3.12 npm:nodejs=22 cargo:rust javac:openjdk=17 mvn:maven; do
+for need in python3:python=3.12 npm:nodejs=22 cargo:rust javac:openjdk=17 mvn:maven cmake:cmake; do
   command -v "${need%%:*}" >/dev/null || missing+=("${need#*:}")
 done
 [ ${#missing[@]} -gt 0 ] || exit 0

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs the linters that the gate's transcripts run. The test runners come from the languages' own scripts.
-# cmake and a C compiler must be on PATH. With `lint`, also checks the pytest plugin.
+# With `lint`, also checks the pytest plugin.
 set -euo pipefail
 
 for language in python javascript rust java; do

@@ -109,7 +109,7 @@ runners:
     errors: ['^(?P<file>/.+\.java):(?P<line>\d+): error: (?P<message>.*)']
     probes:
       - run: "{program} --no-daemon -q testClasses"
-        says: '^> Could not resolve|^Plugin \[.*\] was not found|Cannot find a Java installation'
+        says: '^> Could not resolve|^Plugin \[.*\] was not found|Cannot find a Java installation|Unsupported class file major version'
         problem: Gradle cannot get the project's dependencies or its toolchain
 
   - id: ctest
