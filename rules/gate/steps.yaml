@@ -10,7 +10,8 @@ rewrites: '^go (fmt|fix|build)|^(pre-commit|prek|lefthook|husky)\b|^(black|isort
 
 families:
   python:
-    env: [UV_NO_SYNC=1, FORCE_COLOR=, PY_COLORS=0]
+    # Python takes bytecode for current after an edit of the same length in the same second.
+    env: [UV_NO_SYNC=1, FORCE_COLOR=, PY_COLORS=0, PYTHONDONTWRITEBYTECODE=1]
     # These install into an environment of their own, which no step would find.
     foreign_setup: '\b(tox|nox|hatch) '
     setup:
