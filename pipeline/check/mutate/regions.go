@@ -2,6 +2,7 @@ package mutate
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -15,11 +16,12 @@ const Revert = "revert"
 // A draft is a Plan in the making.
 type draft struct {
 	Plan
-	path      string
-	old, head *outline
-	all       []*model.Mutant
-	ids       []string
-	sparse    map[model.Span]bool // the sparse stretches that have their mutant
+	path                string
+	old, head           *outline
+	oldNames, headNames map[string]bool
+	all                 []*model.Mutant
+	ids                 []string
+	sparse              map[model.Span]bool // the sparse stretches that have their mutant
 }
 
 // accountForFunctions covers each new function whole, and each edited one where
@@ -148,11 +150,29 @@ func (d *draft) revert(h hunk) {
 		Span: h.new, Original: h.new.Of(d.head.source), Replacement: replacement,
 		Hint: "a test that fails without this change", Tripwire: d.revertedTripwire(h),
 	}
-	d.Mutants = append(d.Mutants, m)
-	d.Regions = append(d.Regions, Region{
+	region := Region{
 		ID: model.Digest("region", m.ID), Line: line, Mutants: []*model.Mutant{m},
 		Declares: d.head.touches(h.new, frame|declared) && !d.head.hasCode(h.new, codeless) && !d.old.hasCode(h.old, codeless),
-	})
+	}
+	// With no compiler to refuse it, the unknown name would fail any test and pass for a catch.
+	if name := d.nameGoneFrom(h.old); name != "" && !region.Declares {
+		region.Mutants, region.Reason = nil, "no kind of mistake fits this code, and its old form needs `"+name+"`, which is gone"
+	}
+	d.Regions, d.Mutants = append(d.Regions, region), append(d.Mutants, region.Mutants...)
+}
+
+// nameGoneFrom returns a name in the old span that the old file imported or declared, and that the new one lacks.
+func (d *draft) nameGoneFrom(span model.Span) string {
+	if d.oldNames == nil {
+		d.oldNames, d.headNames = d.old.names(d.old.whole(), codeless), d.head.names(d.head.whole(), 0)
+	}
+	used, own := d.old.names(span, 0), d.old.names(span, codeless)
+	for _, name := range slices.Sorted(maps.Keys(used)) {
+		if d.oldNames[name] && !d.headNames[name] && !own[name] {
+			return name
+		}
+	}
+	return ""
 }
 
 // subtract returns what is left of span outside the holes, which are in order.

@@ -74,3 +74,20 @@ func (o *outline) opensStatement(offset int) bool {
 	statement, inside := o.statements.innermost(model.Span{Start: offset, End: offset + 1})
 	return !inside || statement.Start == offset
 }
+
+// names returns the words of span's code, apart from members. If among is set, a word must have one of those traits.
+func (o *outline) names(span model.Span, among trait) map[string]bool {
+	found := map[string]bool{}
+	for start := span.Start; start < span.End; start++ {
+		end := start
+		for end < span.End && isWord(o.source[end]) {
+			end++
+		}
+		isMember := start > 0 && o.source[start-1] == '.'
+		if traits := o.traits[start]; end > start && !isMember && traits&(comment|literal) == 0 && (among == 0 || traits&among != 0) {
+			found[string(o.source[start:end])] = true
+		}
+		start = end
+	}
+	return found
+}
