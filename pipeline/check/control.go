@@ -13,6 +13,7 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/check/prove"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
 )
 
 // judgeControl turns the control into findings. It returns the failing tests
@@ -192,10 +193,7 @@ func (r *run) compareTests(s *suite, base, head adapter.Report, excused []adapte
 
 func (r *run) addFinding(kind string, s *suite, about adapter.Result, message string) {
 	const longestDetail = 4000
-	detail := strings.TrimSpace(r.scrub(about.Output))
-	if len(detail) > longestDetail {
-		detail = strings.ToValidUTF8(detail[:longestDetail], "") + "\n[...]"
-	}
+	detail := process.Start(r.scrub(about.Output), longestDetail)
 	finding := &model.Finding{
 		ID: model.Digest(kind, s.Dir, about.Unit, about.Name), Kind: kind, File: cmp.Or(about.File, about.Unit, s.Dir), Line: about.Line,
 		Mutants: []string{}, Message: message, Detail: detail,

@@ -11,9 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/assay-gate/assay/evidence/home"
@@ -106,14 +104,11 @@ func (s Store) Revoke(ctx context.Context, finding string) (bool, error) {
 
 // replace edits the file under a lock. Once it returns, the edit outlives any crash.
 func (s Store) replace(ctx context.Context, finding string, with *model.Acceptance) (removed bool, err error) {
-	if err := os.MkdirAll(filepath.Dir(s.lock), 0o700); err != nil {
+	unlock, err := home.Lock(ctx, s.lock)
+	if err != nil {
 		return false, err
 	}
-	lock := flock.New(s.lock)
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return false, err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	defer func() { err = errors.Join(err, unlock()) }()
 	before, err := s.read()
 	if err != nil {
 		return false, err

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay-gate/assay/evidence/model"
@@ -200,11 +199,8 @@ func (t *trial) faceUnstableTests() (model.Proof, error) {
 	return model.Proof{Outcome: model.Missed}, nil
 }
 
-// excerpt keeps the start of an output, which is where a failure says what it is.
+// excerpt keeps a proof's detail short, since a check can hold thousands.
 func excerpt(output string) string {
 	const most = 1200
-	if output = strings.TrimSpace(output); len(output) > most {
-		return strings.ToValidUTF8(output[:most], "") + "\n[...]"
-	}
-	return output
+	return process.Start(output, most)
 }

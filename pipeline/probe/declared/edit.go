@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
-	"github.com/gofrs/flock"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/assay-gate/assay/evidence/home"
@@ -67,14 +64,11 @@ func Remove(ctx context.Context, dirs home.Dirs, paths ...string) (removed strin
 // edit changes the list of entries under a lock, and writes the file only if it still reads well.
 func edit(ctx context.Context, dirs home.Dirs, change func(list *yaml.Node, repos []Repo) error) (_ []Repo, err error) {
 	name := ReposFile(dirs)
-	if err := os.MkdirAll(dirs.Config, 0o700); err != nil {
+	unlock, err := home.Lock(ctx, filepath.Join(dirs.Config, ".repos.lock"))
+	if err != nil {
 		return nil, err
 	}
-	lock := flock.New(filepath.Join(dirs.Config, ".repos.lock"))
-	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	defer func() { err = errors.Join(err, unlock()) }()
 
 	before, err := readRepos(dirs)
 	if err != nil {

@@ -37,6 +37,14 @@ func (e *Excerpt) String() string {
 	return strings.ToValidUTF8(string(e.head)+gap+string(e.tail), "\uFFFD")
 }
 
+// Start returns at most this many bytes of an output's start, where a failure says what it is.
+func Start(output string, most int) string {
+	if output = strings.TrimSpace(output); len(output) > most {
+		return strings.ToValidUTF8(output[:most], "") + "\n[...]"
+	}
+	return output
+}
+
 // LastLines returns the end of an output, where a tool usually says what went wrong.
 func LastLines(output string) string {
 	const most = 10
