@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
@@ -24,7 +25,8 @@ const (
 
 // ownRules are one layer's Rego. Each layer is compiled alone, so none can redefine another's rules.
 type ownRules struct {
-	compiler *ast.Compiler
+	compiler  *ast.Compiler
+	timeLimit time.Duration // for one evaluation
 }
 
 func isTest(file File) bool { return strings.HasSuffix(file.Name, "_test.rego") }
@@ -69,7 +71,7 @@ func compileOwn(files []File) (*ownRules, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, located(files[0].Name, compiler.Errors, "")
 	}
-	return &ownRules{compiler}, checkRules(compiler)
+	return &ownRules{compiler, 5 * time.Second}, checkRules(compiler)
 }
 
 func positionOf(location *ast.Location) yamlfile.Position {
@@ -104,14 +106,14 @@ func located(file string, err error, advice string) error {
 }
 
 func (o *ownRules) query(ctx context.Context, query string, options ...func(*rego.Rego)) (rego.ResultSet, error) {
-	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	limited, cancel := context.WithTimeout(ctx, o.timeLimit)
 	defer cancel()
 	results, err := rego.New(append(options, rego.Compiler(o.compiler), rego.Query(query), rego.StrictBuiltinErrors(true))...).Eval(limited)
 	if err == nil || ctx.Err() != nil {
 		return results, err
 	}
 	if limited.Err() != nil {
-		err = fmt.Errorf("the rules ran for more than %v; make them cheaper", timeLimit)
+		err = fmt.Errorf("the rules ran for more than %v; make them cheaper", o.timeLimit)
 	}
 	return nil, located(slices.Min(slices.Collect(maps.Keys(o.compiler.Modules))), err, "")
 }

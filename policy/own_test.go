@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -60,8 +61,6 @@ func TestNoSlipIsSilent(t *testing.T) {
 		"`opa fmt --v0-v1 --write` converts":                                          layer("", head+`deny[msg] { msg := "x" }`),
 		`0.rego:3:22: regex.match: error parsing regexp`:                              layer("", head+`deny contains "x" if regex.match("(", input.head)`),
 		`0.rego:3:1: deny must hold strings`:                                          layer("", head+`deny contains 1 if true`),
-		`the rules ran for more than 5s`: layer("", head+
-			`deny contains "x" if { some a in numbers.range(1, 99999); some b in numbers.range(1, 99999); a + b == 0 }`),
 	} {
 		policy, err := Compile(l)
 		if err == nil {
@@ -70,6 +69,19 @@ func TestNoSlipIsSilent(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got  %v\nwant %s", err, want)
 		}
+	}
+}
+
+func TestSlowRulesAreStopped(t *testing.T) {
+	policy, err := Compile(layer("", "package assay\n"+
+		`deny contains "x" if { some a in numbers.range(1, 9999); some b in numbers.range(1, 9999); a + b == 0 }`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	policy.own[0].timeLimit = 10 * time.Millisecond
+	const want = "0.rego:1:1: the rules ran for more than 10ms; make them cheaper"
+	if err := policy.JudgeCheck(t.Context(), passingCheck()); fmt.Sprint(err) != want {
+		t.Errorf("got  %v\nwant %s", err, want)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"maps"
 	"sync"
-	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
@@ -22,9 +21,6 @@ import (
 
 //go:embed *.rego
 var shippedFiles embed.FS
-
-// timeLimit bounds one evaluation of a team's rules.
-const timeLimit = 5 * time.Second
 
 // A Policy is settings and own rules, ready to judge.
 type Policy struct {
