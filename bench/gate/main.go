@@ -12,8 +12,6 @@ import (
 	"flag"
 	"fmt"
 	"log"
-	"os"
-	"os/exec"
 	"strings"
 	"time"
 
@@ -29,17 +27,7 @@ func main() {
 	rounds := flag.Int("rounds", 5, "runs of each; the median is shown")
 	flag.Parse()
 
-	passing := func(argv ...string) func() (measure.Sample, error) {
-		return func() (measure.Sample, error) {
-			cmd := exec.Command(argv[0], argv[1:]...)
-			cmd.Dir, cmd.Env = *dir, append(os.Environ(), "CI=true")
-			sample, err := measure.Run(cmd)
-			if err == nil && sample.ExitCode != 0 {
-				err = fmt.Errorf("%s exited %d:\n%s%s", strings.Join(argv, " "), sample.ExitCode, sample.Stdout, sample.Stderr)
-			}
-			return sample, err
-		}
-	}
+	passing := func(argv ...string) func() (measure.Sample, error) { return measure.Passing(*dir, "CI=true", argv...) }
 	gate := []string{*assay, "gate", "fast", "--json", "--only", *steps}
 	if _, err := passing(gate...)(); err != nil { // it warms the tools' caches
 		log.Fatal(err)

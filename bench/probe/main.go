@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -61,16 +60,16 @@ func (b bench) run(repos []string) (err error) {
 
 func (b bench) row(repo string) error {
 	home := filepath.Join(b.scratch, "home")
-	again := contender("ASSAY_HOME="+home, b.assay, "probe", repo, "--json")
+	again := measure.Passing(".", "ASSAY_HOME="+home, b.assay, "probe", repo, "--json")
 	first := func() (measure.Sample, error) {
 		if err := os.RemoveAll(home); err != nil {
 			return measure.Sample{}, err
 		}
 		return again()
 	}
-	contenders := []func() (measure.Sample, error){first, again, contender("LC_ALL=C", "git", "-C", repo, "ls-tree", "-r", "HEAD")}
+	contenders := []func() (measure.Sample, error){first, again, measure.Passing(".", "LC_ALL=C", "git", "-C", repo, "ls-tree", "-r", "HEAD")}
 	if b.kraft != "" {
-		contenders = append(contenders, contender("KRAFT_HOME="+b.scratch, b.kraft, "-P", "-c", kraftProbe, repo))
+		contenders = append(contenders, measure.Passing(".", "KRAFT_HOME="+b.scratch, b.kraft, "-P", "-c", kraftProbe, repo))
 	}
 	medians, err := measure.Alternate(b.rounds, contenders...)
 	if err != nil {
@@ -83,19 +82,6 @@ func (b bench) row(repo string) error {
 	fmt.Printf("| %s | %d | %s | %s | %s | %.1fx %s\n", filepath.Base(repo), strings.Count(string(git.Stdout), "\n"),
 		millis(assay), millis(medians[1]), millis(git), ratio(assay, git), peer)
 	return nil
-}
-
-// contender refuses a run that fails, since its time would mean nothing.
-func contender(variable, program string, args ...string) func() (measure.Sample, error) {
-	return func() (measure.Sample, error) {
-		cmd := exec.Command(program, args...)
-		cmd.Env = append(os.Environ(), variable)
-		sample, err := measure.Run(cmd)
-		if err == nil && sample.ExitCode != 0 {
-			err = fmt.Errorf("%s exited with %d: %s", program, sample.ExitCode, sample.Stderr)
-		}
-		return sample, err
-	}
 }
 
 func millis(sample measure.Sample) string {

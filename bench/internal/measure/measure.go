@@ -4,6 +4,8 @@ package measure
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -37,6 +39,19 @@ func Run(cmd *exec.Cmd) (Sample, error) {
 		}
 	}
 	return sample, nil
+}
+
+// Passing returns a contender that runs in dir with one more variable. It refuses a run that fails, since its time would mean nothing.
+func Passing(dir, variable string, argv ...string) func() (Sample, error) {
+	return func() (Sample, error) {
+		cmd := exec.Command(argv[0], argv[1:]...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), variable)
+		sample, err := Run(cmd)
+		if err == nil && sample.ExitCode != 0 {
+			err = fmt.Errorf("%s exited with %d:\n%s%s", cmd, sample.ExitCode, sample.Stdout, sample.Stderr)
+		}
+		return sample, err
+	}
 }
 
 // Alternate runs each contender once a round, so that a machine's drift falls on
