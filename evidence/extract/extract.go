@@ -37,18 +37,19 @@ var errTooDeep = fmt.Errorf("it is nested more than %d levels deep", maxDepth)
 
 type extractor struct {
 	version int // raise it when the same bytes would give another fact
+	limit   int // of values and lines; 0 for a format that builds nothing
 	parse   func(text string) (model.Fact, error)
 }
 
 func extractors() map[string]extractor {
 	return map[string]extractor{
-		Text: {1, func(text string) (model.Fact, error) { return model.Fact{Text: text}, nil }},
-		JSON: {1, parseJSON},
-		TOML: {1, parseTOML},
-		YAML: {1, parseYAML},
-		INI:  {1, parseINI},
-		Make: {1, parseMakefile},
-		Just: {1, parseJustfile},
+		Text: {1, 0, func(text string) (model.Fact, error) { return model.Fact{Text: text}, nil }},
+		JSON: {1, maxValues, parseJSON},
+		TOML: {1, maxValues, parseTOML},
+		YAML: {1, MaxYAMLNodes, parseYAML},
+		INI:  {1, maxValues, parseINI},
+		Make: {1, maxValues, parseMakefile},
+		Just: {1, maxValues, parseJustfile},
 	}
 }
 
@@ -61,9 +62,13 @@ func Name(format string) string { return fmt.Sprint(format, "/", extractors()[fo
 // Fact reads content in a format. If that fails, the fact says why.
 func Fact(format string, content []byte) model.Fact {
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	reader, text := extractors()[format], strings.ReplaceAll(string(decoded), "\r\n", "\n")
+	if err == nil && reader.limit > 0 {
+		err = checkSize(text, reader.limit)
+	}
 	var fact model.Fact
 	if err == nil {
-		fact, err = extractors()[format].parse(strings.ReplaceAll(string(decoded), "\r\n", "\n"))
+		fact, err = reader.parse(text)
 	}
 	if err != nil {
 		fact = model.Fact{Unexamined: fmt.Sprintf("cannot be read as %s: %v", format, err)}

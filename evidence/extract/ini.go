@@ -9,9 +9,6 @@ import (
 // parseINI reads the dialect of tox.ini and setup.cfg, where indented lines go
 // on with a value. Each value is the list of its lines.
 func parseINI(text string) (model.Fact, error) {
-	if err := checkSize(text, maxValues); err != nil {
-		return model.Fact{}, err
-	}
 	index, root := mapIndex{}, &model.Value{Kind: model.KindMap, Line: 1}
 	var section, value *model.Value
 	for number, line := range logicalLines(text) {

@@ -11,9 +11,6 @@ import (
 
 // parseJSON takes comments and trailing commas too, as Deno and dev containers do.
 func parseJSON(text string) (model.Fact, error) {
-	if err := checkSize(text, maxValues); err != nil {
-		return model.Fact{}, err
-	}
 	root, err := hujson.Parse([]byte(text + "\n")) // a last comment needs its line break
 	if err != nil {
 		return model.Fact{}, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))

@@ -26,9 +26,6 @@ var justSyntax = sync.OnceValue(func() justGrammar {
 })
 
 func parseJustfile(text string) (model.Fact, error) {
-	if err := checkSize(text, maxValues); err != nil {
-		return model.Fact{}, err
-	}
 	grammar, file := justSyntax(), &model.TaskFile{}
 	var recipe *model.Task
 	dir, forWindows := "", false // from the attributes above a recipe

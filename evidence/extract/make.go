@@ -9,9 +9,6 @@ import (
 
 // parseMakefile decides conditionals from the file's own variables, as in an empty environment.
 func parseMakefile(text string) (model.Fact, error) {
-	if err := checkSize(text, maxValues); err != nil {
-		return model.Fact{}, err
-	}
 	p := &makeParser{file: &model.TaskFile{}, variables: NewMakeVariables(".")}
 	for number, line := range logicalLines(text) {
 		p.line(number, line)

@@ -11,9 +11,6 @@ import (
 
 // parseTOML works from the parser's expressions, because only they keep their places.
 func parseTOML(text string) (model.Fact, error) {
-	if err := checkSize(text, maxValues); err != nil {
-		return model.Fact{}, err
-	}
 	var parser unstable.Parser
 	parser.Reset([]byte(text))
 	b := &tomlBuilder{lineOf: lineIndex(text), index: mapIndex{}}

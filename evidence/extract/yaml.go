@@ -14,9 +14,6 @@ import (
 
 // parseYAML gives a file of several documents as a list of them.
 func parseYAML(text string) (model.Fact, error) {
-	if err := checkSize(text, MaxYAMLNodes); err != nil {
-		return model.Fact{}, err
-	}
 	loader, err := yaml.NewLoader(strings.NewReader(text))
 	b := &yamlBuilder{index: mapIndex{}}
 	documents := &model.Value{Kind: model.KindList, Line: 1}
