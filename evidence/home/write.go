@@ -1,6 +1,7 @@
 package home
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,6 +12,15 @@ import (
 // or the new and never a part. It creates missing folders.
 // Only the user can read them.
 func WriteFile(path string, data []byte) error { return Explain(Write(path, data, 0o600), Elsewhere) }
+
+// WriteJSON is WriteFile for an indented JSON document.
+func WriteJSON(path string, document any) error {
+	encoded, err := json.MarshalIndent(document, "", "  ")
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, append(encoded, '\n'))
+}
 
 // WriteShared is WriteFile for a file in a checkout, which others may read.
 func WriteShared(path string, data []byte) error {

@@ -52,6 +52,9 @@ type Extent struct {
 	Finding string `json:"finding"` // one finding alone
 }
 
+// ExitApproval is the exit code by which the policy asks for a person's approval.
+const ExitApproval = 3
+
 // A Verdict is the policy's decision.
 type Verdict struct {
 	Decision       string   `json:"decision"`

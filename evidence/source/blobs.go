@@ -53,24 +53,25 @@ func (b *Blobs) restart() error {
 
 // Read returns the object with this name, a blob id or COMMIT:PATH, if it has at most limit bytes.
 func (b *Blobs) Read(name string, limit int) ([]byte, error) {
-	if _, err := fmt.Fprintln(b.requests, name); err != nil {
-		return nil, fmt.Errorf("git cat-file: %w", err)
-	}
-	_, content, err := b.reply(limit)
+	_, content, err := b.ask(name, limit)
 	return content, err
 }
 
 // Commit is Repo.Commit for a fixed name, at the cost of no further process.
 func (b *Blobs) Commit(name string) (string, error) {
 	const largest = 64 << 20
-	if _, err := fmt.Fprintln(b.requests, name+"^{commit}"); err != nil {
-		return "", fmt.Errorf("git cat-file: %w", err)
-	}
-	id, _, err := b.reply(largest)
+	id, _, err := b.ask(name+"^{commit}", largest)
 	if errors.Is(err, ErrMissing) {
 		return "", nil
 	}
 	return id, err
+}
+
+func (b *Blobs) ask(name string, limit int) (id string, content []byte, err error) {
+	if _, err := fmt.Fprintln(b.requests, name); err != nil {
+		return "", nil, fmt.Errorf("git cat-file: %w", err)
+	}
+	return b.reply(limit)
 }
 
 func (b *Blobs) reply(limit int) (id string, content []byte, err error) {

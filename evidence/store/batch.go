@@ -101,11 +101,7 @@ func (b *Batch) explain(err error) error {
 
 // SaveHeader writes the Header.
 func (b *Batch) SaveHeader() error {
-	data, err := json.MarshalIndent(headerFile{batchFormat, b.Header}, "", "  ")
-	if err != nil {
-		return err
-	}
-	return home.WriteFile(b.headerFile(), data)
+	return home.WriteJSON(b.headerFile(), headerFile{batchFormat, b.Header})
 }
 
 func (b *Batch) runLock() string { return filepath.Join(b.folder, "run.lock") }

@@ -62,17 +62,20 @@ func Open(ctx context.Context, cache string) (*Facts, error) {
 	return facts, nil
 }
 
-func open(fs vfs.FS, dir string) (*Facts, error) {
-	options := func() *pebble.Options {
-		return &pebble.Options{
-			FS: fs, Logger: silence{}, FormatMajorVersion: pebble.FormatMinSupported,
-			L0CompactionFileThreshold: 16, DisableTableStats: true, MemTableSize: 256 << 10,
-			EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
-		}
+// options suit a small database that is opened often. A read reports damage, so no listener has to.
+func options(fs vfs.FS, logger pebble.Logger, memTable uint64) *pebble.Options {
+	return &pebble.Options{
+		FS: fs, Logger: logger, FormatMajorVersion: pebble.FormatMinSupported,
+		L0CompactionFileThreshold: 16, DisableTableStats: true, MemTableSize: memTable,
+		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}},
 	}
-	db, err := pebble.Open(dir, options())
+}
+
+func open(fs vfs.FS, dir string) (*Facts, error) {
+	const memTable = 256 << 10
+	db, err := pebble.Open(dir, options(fs, silence{}, memTable))
 	if err != nil && fs.RemoveAll(dir) == nil {
-		db, err = pebble.Open(dir, options())
+		db, err = pebble.Open(dir, options(fs, silence{}, memTable))
 	}
 	if err != nil {
 		return nil, err

@@ -68,14 +68,9 @@ func (s *shared) take(ctx context.Context) (err error) {
 	if s.unlock, err = home.Lock(ctx, filepath.Join(s.folder, "holder.lock")); err != nil {
 		return err
 	}
-	options := &pebble.Options{
-		FS: vfs.OnDiskFull(s.fs, func() { gravely{}.Fatalf("the disk is full") }), // Pebble would try again without end
-
-		Logger: gravely{}, FormatMajorVersion: pebble.FormatMinSupported,
-		L0CompactionFileThreshold: 16, DisableTableStats: true,
-		EventListener: &pebble.EventListener{DataCorruption: func(pebble.DataCorruptionInfo) {}}, // the read reports it
-	}
-	if s.db, err = pebble.Open(filepath.Join(s.folder, "records"), options); err != nil {
+	const memTable = 4 << 20
+	fs := vfs.OnDiskFull(s.fs, func() { gravely{}.Fatalf("the disk is full") }) // Pebble would try again without end
+	if s.db, err = pebble.Open(filepath.Join(s.folder, "records"), options(fs, gravely{}, memTable)); err != nil {
 		return errors.Join(err, s.unlock())
 	}
 	s.turn = time.AfterFunc(turnLength, s.endTurn)

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 
@@ -95,17 +94,10 @@ func (r *run) environment(s model.Suite) []string {
 	env = append(env, s.Env...)
 	for _, l := range r.languages.Languages {
 		if l.Family == s.Family || s.Family == "" {
-			env = append(process.Unset(env, l.UnsetEnv...), pairs(l.Env)...)
+			env = append(process.Unset(env, l.UnsetEnv...), process.Pairs(l.Env)...)
 		}
 	}
-	return append(env, pairs(settings.Env)...)
-}
-
-func pairs(variables map[string]string) (env []string) {
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		env = append(env, name+"="+variables[name])
-	}
-	return env
+	return append(env, process.Pairs(settings.Env)...)
 }
 
 func (r *run) open(ctx context.Context, s *suite, commit string) (adapter.Runner, error) {

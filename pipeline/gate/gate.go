@@ -83,7 +83,7 @@ func Run(ctx context.Context, options Options) (*model.Gate, error) {
 	if err := trusted.policy.JudgeGate(ctx, result); err != nil {
 		return nil, err
 	}
-	_ = saveLatest(options.Home, result) // a read-only home must not cost the verdict
+	_ = home.WriteJSON(latestFile(options.Home, result.Root), result) // a read-only home must not cost the verdict
 	return result, nil
 }
 

@@ -18,17 +18,13 @@ func Folder(dirs home.Dirs, root string) string {
 	return filepath.Join(dirs.State, "gate", model.Digest(root))
 }
 
-func saveLatest(dirs home.Dirs, result *model.Gate) error {
-	encoded, err := json.Marshal(result)
-	if err != nil {
-		return err
-	}
-	return home.WriteFile(filepath.Join(Folder(dirs, result.Root), "latest.json"), encoded)
+func latestFile(dirs home.Dirs, root string) string {
+	return filepath.Join(Folder(dirs, root), "latest.json")
 }
 
 // Latest returns the checkout's latest gate.
 func Latest(dirs home.Dirs, root string) (*model.Gate, error) {
-	content, err := os.ReadFile(filepath.Join(Folder(dirs, root), "latest.json"))
+	content, err := os.ReadFile(latestFile(dirs, root))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, &model.Problem{Cause: "no gate has run in this checkout", Remedy: "Run `assay gate fast` first."}
 	} else if err != nil {

@@ -71,9 +71,7 @@ func Open(ctx context.Context, options Options) (*Session, error) {
 		return s, unread
 	}
 	s.Project = project
-	for _, name := range slices.Sorted(maps.Keys(project.Plan.Settings.Env)) {
-		project.Env = append(project.Env, name+"="+project.Plan.Settings.Env[name])
-	}
+	project.Env = append(project.Env, process.Pairs(project.Plan.Settings.Env)...)
 	s.settings = gateSettings(project.Files, project.Dirs())
 	if err := s.checkSettings(); err != nil {
 		return s, err

@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/process"
 )
 
@@ -81,7 +82,6 @@ func progressOf(ctx context.Context, request *mcp.CallToolRequest) func(line str
 
 // run gives any verdict as a result. Only a command that printed none is an error.
 func (s Server) run(ctx context.Context, c call, progress func(string)) (*mcp.CallToolResult, error) {
-	const exitApproval = 3
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, s.Assay, c.args...)
 	cmd.Dir, cmd.Env, cmd.Stdout = s.folder(c.dir), process.WithoutApproval(os.Environ()), &stdout
@@ -104,7 +104,7 @@ func (s Server) run(ctx context.Context, c call, progress func(string)) (*mcp.Ca
 		return nil, errors.New(cmp.Or(strings.TrimSpace(stderr.String()), fmt.Sprint(err)))
 	}
 	closing := fmt.Sprint("Exit code ", cmd.ProcessState.ExitCode(), ".")
-	if cmd.ProcessState.ExitCode() == exitApproval {
+	if cmd.ProcessState.ExitCode() == model.ExitApproval {
 		closing += " " + noApproval
 	}
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: stdout.String()}, &mcp.TextContent{Text: closing}}}, nil

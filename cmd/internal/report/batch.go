@@ -71,11 +71,7 @@ func (r Records) Line(record *model.Record) error {
 // Brief says in a few words what a record holds beyond its status.
 func Brief(record *model.Record) string {
 	const most = 3
-	parts := slices.Concat(record.Tests, record.Reasons)
-	if len(parts) > most {
-		parts = append(parts[:most], fmt.Sprintf("and %d more", len(parts)-most))
-	}
-	return cmp.Or(record.Error, strings.Join(parts, "; "))
+	return cmp.Or(record.Error, strings.Join(model.Abridge(slices.Concat(record.Tests, record.Reasons), most), "; "))
 }
 
 // notText matches what a spreadsheet would take for a formula, a number, a date or a truth value.

@@ -26,10 +26,8 @@ type Document struct {
 // A Source is a file's text in the base and in the head.
 type Source struct{ Old, New string }
 
-const exitApproval = 3
-
 // Waiting reports whether a person's approval is all that the exit code asks for.
-func (d *Document) Waiting() bool { return d.ExitCode == exitApproval }
+func (d *Document) Waiting() bool { return d.ExitCode == model.ExitApproval }
 
 // Failed reports whether a CI job must fail.
 func (d *Document) Failed() bool { return d.ExitCode != 0 && !d.Waiting() }

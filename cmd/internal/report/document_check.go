@@ -145,11 +145,7 @@ func leftOut(files []model.CheckedFile) (facts []Fact) {
 		}
 	}
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
-		paths := byReason[reason]
-		if len(paths) > mostFiles {
-			paths = append(paths[:mostFiles:mostFiles], fmt.Sprintf("and %d more", len(paths)-mostFiles))
-		}
-		facts = append(facts, Fact{"Left out", strings.Join(paths, ", ") + ": " + reason})
+		facts = append(facts, Fact{"Left out", strings.Join(model.Abridge(byReason[reason], mostFiles), ", ") + ": " + reason})
 	}
 	return facts
 }

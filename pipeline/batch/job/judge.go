@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -177,9 +176,7 @@ func setUp(ctx context.Context, root string, plan *model.Plan, env []string) err
 			commands = append(commands, suite.Setup)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(plan.Settings.Env)) {
-		env = append(slices.Clip(env), name+"="+plan.Settings.Env[name])
-	}
+	env = slices.Concat(env, process.Pairs(plan.Settings.Env))
 	for i, command := range commands {
 		if command == "" || slices.Contains(commands[:i], command) {
 			continue

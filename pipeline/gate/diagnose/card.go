@@ -40,15 +40,7 @@ func CardFile(dirs home.Dirs, root string) string {
 func save(dirs home.Dirs, card *model.Card) (string, error) {
 	card.ID = idOf(*card)
 	file := CardFile(dirs, card.Repository)
-	return file, writeJSON(file, card)
-}
-
-func writeJSON(file string, value any) error {
-	encoded, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
-		return err
-	}
-	return home.WriteFile(file, append(encoded, '\n'))
+	return file, home.WriteJSON(file, card)
 }
 
 // Decide records a person's choice on a card, if the card and its patch are as they were written.
@@ -74,5 +66,5 @@ func Decide(dirs home.Dirs, file string, decision model.Decision) (*model.Decisi
 	now := time.Now().UTC()
 	decision.Card, decision.Time = card.ID, now.Format(time.RFC3339)
 	name := fmt.Sprintf("%.16s-%d.json", card.ID, now.UnixNano())
-	return &decision, writeJSON(filepath.Join(gate.Folder(dirs, card.Repository), "decisions", name), decision)
+	return &decision, home.WriteJSON(filepath.Join(gate.Folder(dirs, card.Repository), "decisions", name), decision)
 }

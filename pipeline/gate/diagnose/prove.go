@@ -175,7 +175,7 @@ func (t *trial) propose(ctx context.Context, proposal *model.Proposal, patch []b
 }
 
 func (t *trial) git(ctx context.Context, input []byte, args ...string) ([]byte, error) {
-	cmd := source.Command(ctx, t.copy.Root, append([]string{"--git-dir=.git", "--work-tree=."}, args...)...)
+	cmd := t.copy.Git(ctx, args...)
 	cmd.Stdin = bytes.NewReader(input)
 	return source.Output(cmd)
 }

@@ -40,15 +40,11 @@ func (p *Project) findPython(suite model.Suite) model.PythonChoice {
 
 // withPython activates the environment, and lets pytest find the plugin.
 func (r *run) withPython(env []string) []string {
-	set := func(name string, folders ...string) {
-		value := strings.Join(slices.DeleteFunc(folders, func(folder string) bool { return folder == "" }), string(filepath.ListSeparator))
-		env = append(process.Unset(env, name), name+"="+value)
-	}
 	if filepath.IsAbs(r.Python.Python) {
-		set("PATH", filepath.Dir(r.Python.Python), process.Getenv(env, "PATH"))
+		env = process.WithList(env, "PATH", filepath.Dir(r.Python.Python), process.Getenv(env, "PATH"))
 	}
 	if r.runner.Starts != "" {
-		set("PYTHONPATH", process.Getenv(env, "PYTHONPATH"), r.scratch)
+		env = process.WithList(env, "PYTHONPATH", process.Getenv(env, "PYTHONPATH"), r.scratch)
 	}
 	return env
 }

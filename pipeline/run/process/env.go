@@ -1,6 +1,7 @@
 package process
 
 import (
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -46,6 +47,20 @@ func Unset(env []string, names ...string) []string {
 		name, _, _ := strings.Cut(pair, "=")
 		return slices.Contains(names, name)
 	})
+}
+
+// Pairs spells variables as NAME=value, in the order of their names.
+func Pairs(variables map[string]string) (env []string) {
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		env = append(env, name+"="+variables[name])
+	}
+	return env
+}
+
+// WithList returns env with a variable set to a list of folders. It leaves out an empty one, which would name the current folder.
+func WithList(env []string, name string, folders ...string) []string {
+	folders = slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return folder == "" })
+	return append(Unset(env, name), name+"="+strings.Join(folders, string(filepath.ListSeparator)))
 }
 
 // Getenv returns the value that a child with this environment would see.

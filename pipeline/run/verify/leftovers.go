@@ -19,8 +19,7 @@ type Leftover struct {
 
 // leftovers lists what has appeared since the last look.
 func (t *trial) leftovers(ctx context.Context, kind string) ([]Leftover, error) {
-	status, err := source.Output(source.Command(ctx, t.copy.Root,
-		"status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"))
+	status, err := source.Output(t.copy.Git(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty"))
 	found := []Leftover{}
 	for record := range strings.SplitSeq(string(status), "\x00") {
 		const stateWidth = len("?? ")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -101,11 +100,7 @@ func undeclared(plan *model.Plan) []string {
 }
 
 func environment(settings model.Settings) []string {
-	env := append(process.CleanEnv(settings.EnvPassthrough), "PYTHONDONTWRITEBYTECODE=1")
-	for _, name := range slices.Sorted(maps.Keys(settings.Env)) {
-		env = append(env, name+"="+settings.Env[name])
-	}
-	return env
+	return slices.Concat(process.CleanEnv(settings.EnvPassthrough), []string{"PYTHONDONTWRITEBYTECODE=1"}, process.Pairs(settings.Env))
 }
 
 // A trial is one verification under way.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -41,8 +42,7 @@ func (c *Copy) checkout(ctx context.Context, from *source.Repo, commit, prefix s
 		{"-c", "submodule.recurse=false", "read-tree", "--reset", "-u", commit},
 		{"clean", "-ffdxq"},
 	} {
-		// Naming the folders keeps git from finding a repository above a damaged copy.
-		cmd := source.Command(ctx, root, append([]string{"--git-dir=.git", "--work-tree=."}, args...)...)
+		cmd := gitIn(ctx, root, args...)
 		cmd.Env = append(cmd.Env, "GIT_LFS_SKIP_DOWNLOAD_ERRORS=1")
 		if _, err := source.Output(cmd); err != nil {
 			return err
@@ -52,6 +52,14 @@ func (c *Copy) checkout(ctx context.Context, from *source.Repo, commit, prefix s
 		return c.fillSubmodules(ctx, from, commit, prefix)
 	}
 	return nil
+}
+
+// Git prepares git to run at the copy's root.
+func (c *Copy) Git(ctx context.Context, args ...string) *exec.Cmd { return gitIn(ctx, c.Root, args...) }
+
+// gitIn names the folders, which keeps git from finding a repository above a damaged copy.
+func gitIn(ctx context.Context, root string, args ...string) *exec.Cmd {
+	return source.Command(ctx, root, append([]string{"--git-dir=.git", "--work-tree=."}, args...)...)
 }
 
 // writeGitFolder lays out what gitrepository-layout(5) requires. Only the index

@@ -79,8 +79,7 @@ func WithBins(env []string, root, dir string) []string {
 	for _, ancestor := range ancestors(dir) {
 		bins = append(bins, filepath.Join(root, ancestor, folderName, ".bin"))
 	}
-	search := strings.Join(append(bins, process.Getenv(env, "PATH")), string(filepath.ListSeparator))
-	return append(process.Unset(env, "PATH"), "PATH="+search)
+	return process.WithList(env, "PATH", append(bins, process.Getenv(env, "PATH"))...)
 }
 
 // An entry is a package's folder, or a link to it.

@@ -36,11 +36,8 @@ func (in *Install) Verify(copyRoot string, suite model.Suite) error {
 		return nil
 	}
 	slices.Sort(differences)
-	differences = slices.Compact(differences)
 	const most = 3
-	if more := len(differences) - most; more > 0 {
-		differences = append(differences[:most], fmt.Sprintf("and %d more", more))
-	}
+	differences = model.Abridge(slices.Compact(differences), most)
 	return NotInstalled(suite, "the installed dependencies are not those that this commit asks for: "+strings.Join(differences, "; "))
 }
 

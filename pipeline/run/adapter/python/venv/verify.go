@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter/python/manifest"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
 )
@@ -56,9 +57,7 @@ func (e *Environment) Verify(ctx context.Context, c *workspace.Copy) error {
 		return nil
 	}
 	const most = 3
-	if extra := len(differences) - most; extra > 0 {
-		differences = append(differences[:most], fmt.Sprintf("and %d more", extra))
-	}
+	differences = model.Abridge(differences, most)
 	return e.Unprepared(fmt.Sprintf("the dependencies of %.7s differ from those installed in %s: %s", c.Commit, e.Name(), strings.Join(differences, "; ")))
 }
 
