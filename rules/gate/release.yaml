@@ -3,6 +3,25 @@
 # Here, and in tests, calls and lockfiles are not scanned, and a secret only asks for a review.
 not_shipped: ["**/{vendor,_vendor,node_modules,third_party,third-party,.yarn,testdata,fixtures,__fixtures__,test,tests,__tests__}/**", "*.min.js"]
 
+# The files that pin versions. Each format has a reader in evidence/lockfile.
+lockfiles:
+  - {ecosystem: PyPI, format: python, files: [uv.lock, poetry.lock, pdm.lock]}
+  - {ecosystem: PyPI, format: pipenv, files: [Pipfile.lock]}
+  - {ecosystem: PyPI, format: requirements, files: ["*requirements*.txt", "**/*requirements/*.txt"], may_be_loose: true}
+  - {ecosystem: npm, format: npm, files: [package-lock.json, npm-shrinkwrap.json]}
+  - {ecosystem: npm, format: pnpm, files: [pnpm-lock.yaml]}
+  - {ecosystem: npm, format: yarn, files: [yarn.lock]}
+  - {ecosystem: npm, format: bun, files: [bun.lock]}
+  - {ecosystem: npm, format: bun-binary, files: [bun.lockb]}
+  - {ecosystem: Go, format: go, files: [go.mod]}
+  - {ecosystem: crates.io, format: cargo, files: [Cargo.lock]}
+
+# Each ecosystem's type in the SBOM's package URLs.
+package_urls: {PyPI: pypi, npm: npm, Go: golang, crates.io: cargo}
+
+# An advisory with one of these ratings asks for a review. Any other, or none, fails the step.
+minor_severities: [LOW, MODERATE, MEDIUM, INFORMATIONAL]
+
 # Dependencies that are declared, with no file that says which versions get installed.
 unpinned:
   - {ecosystem: PyPI, file: pyproject.toml, when: 'pyproject.?project.?dependencies.orValue([]) != [] || pyproject.?tool.?poetry.?dependencies.orValue({}).size() > 1'}

@@ -24,7 +24,7 @@ func (s *Scanner) Advisories(result *model.Step, dirs home.Dirs) {
 	var lacking []string
 	problems := slices.Clone(all.unreadable)
 	for _, ecosystem := range advisory.Ecosystems {
-		packages := slices.DeleteFunc(slices.Clone(all.packages), func(p Package) bool { return p.Ecosystem != ecosystem })
+		packages := slices.DeleteFunc(slices.Clone(all.packages), func(p pin) bool { return p.ecosystem != ecosystem })
 		if len(packages) == 0 {
 			continue
 		}
@@ -49,11 +49,11 @@ func (s *Scanner) Advisories(result *model.Step, dirs home.Dirs) {
 		}
 	}
 	for _, manifest := range s.declared {
-		pins := func(lock Package) bool {
-			return lock.Ecosystem == manifest.Ecosystem && model.Below(manifest.File, path.Dir(lock.File))
+		pins := func(lock source) bool {
+			return lock.ecosystem == manifest.ecosystem && model.Below(manifest.file, path.Dir(lock.file))
 		}
 		if !slices.ContainsFunc(all.files, pins) {
-			s.report(result, false, model.Failure{Rule: "unpinned", File: manifest.File, Message: "no lockfile pins these dependencies, so they were not scanned"})
+			s.report(result, false, model.Failure{Rule: "unpinned", File: manifest.file, Message: "no lockfile pins these dependencies, so they were not scanned"})
 		}
 	}
 	switch {
@@ -67,14 +67,14 @@ func (s *Scanner) Advisories(result *model.Step, dirs home.Dirs) {
 }
 
 // judge reports each flaw once, under the name of a database that rates it.
-func (s *Scanner) judge(result *model.Step, p Package, advisories []advisory.Advisory) {
+func (s *Scanner) judge(result *model.Step, p pin, advisories []advisory.Advisory) {
 	slices.SortStableFunc(advisories, func(a, b advisory.Advisory) int {
 		return cmp.Or(min(len(b.Severity), 1)-min(len(a.Severity), 1), strings.Compare(a.ID, b.ID))
 	})
 	var seen []string
 	for _, a := range advisories {
 		names := append([]string{a.ID}, a.Aliases...)
-		affected, fixed, err := a.Affects(p.Ecosystem, p.Version)
+		affected, fixed, err := a.Affects(p.ecosystem, p.Version)
 		if !affected && err == nil || slices.ContainsFunc(names, func(name string) bool { return slices.Contains(seen, name) }) {
 			continue
 		}
@@ -84,7 +84,7 @@ func (s *Scanner) judge(result *model.Step, p Package, advisories []advisory.Adv
 		} else if seen = append(seen, names...); fixed != "" {
 			message += " (fixed in " + fixed + ")"
 		}
-		minor := slices.Contains([]string{"LOW", "MODERATE", "MEDIUM", "INFORMATIONAL"}, strings.ToUpper(a.Severity))
-		s.report(result, affected && !minor, model.Failure{Rule: a.ID, Message: message, File: p.File, Line: p.Line}, a.Aliases...)
+		minor := slices.Contains(s.rules.Minor, strings.ToUpper(a.Severity))
+		s.report(result, affected && !minor, model.Failure{Rule: a.ID, Message: message, File: p.file, Line: p.Line}, a.Aliases...)
 	}
 }

@@ -20,8 +20,6 @@ type component struct {
 	URL     string `json:"purl,omitempty"`
 }
 
-var urlTypes = map[string]string{advisory.PyPI: "pypi", advisory.NPM: "npm", advisory.Go: "golang", advisory.Crates: "cargo"}
-
 // SBOM lists the pinned packages in CycloneDX 1.6. The same lockfiles and commit give the same bytes.
 func (s *Scanner) SBOM(commit string) ([]byte, error) {
 	all := s.inventory()
@@ -31,7 +29,7 @@ func (s *Scanner) SBOM(commit string) ([]byte, error) {
 	escape := func(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "%2F", "/") }
 	byURL := map[string]component{}
 	for _, p := range all.packages {
-		address := "pkg:" + urlTypes[p.Ecosystem] + "/" + escape(advisory.Normal(p.Ecosystem, p.Name)) + "@" + escape(p.Version)
+		address := "pkg:" + s.rules.PackageURLs[p.ecosystem] + "/" + escape(advisory.Normal(p.ecosystem, p.Name)) + "@" + escape(p.Version)
 		byURL[address] = component{"library", address, p.Name, p.Version, address}
 	}
 	components := []component{}

@@ -18,7 +18,10 @@ import (
 )
 
 type ruleFile struct {
-	Unpinned []struct {
+	Lockfiles   []lockfileRule    `yaml:"lockfiles"`
+	PackageURLs map[string]string `yaml:"package_urls"`
+	Minor       []string          `yaml:"minor_severities"`
+	Unpinned    []struct {
 		Ecosystem string        `yaml:"ecosystem,required"`
 		File      string        `yaml:"file,required"`
 		When      compiler.Expr `yaml:"when,required"`
@@ -34,8 +37,8 @@ type Scanner struct {
 	rules     ruleFile
 	languages func() (*language.Set, error)
 	inventory func() inventory
-	// declared holds the manifests that have dependencies, with their ecosystems.
-	declared []Package
+	// declared holds the manifests that have dependencies.
+	declared []source
 }
 
 // New prepares the scans of a project.
@@ -48,7 +51,7 @@ func New(project *step.Project) (*Scanner, error) {
 	for _, dir := range project.Dirs() {
 		for _, manifest := range s.rules.Unpinned {
 			if project.In(dir).Holds(manifest.When) {
-				s.declared = append(s.declared, Package{Ecosystem: manifest.Ecosystem, File: filepath.Join(dir, manifest.File)})
+				s.declared = append(s.declared, source{manifest.Ecosystem, filepath.Join(dir, manifest.File)})
 			}
 		}
 	}

@@ -3,8 +3,11 @@ package scan
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
+	"github.com/assay-gate/assay/compiler/language"
+	"github.com/assay-gate/assay/evidence/lockfile"
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
 )
 
@@ -29,27 +32,19 @@ func TestEveryCallRuleFiresAndStaysQuiet(t *testing.T) {
 	}
 }
 
-func TestLockfilesGivePublishedPackagesWithTheirLines(t *testing.T) {
-	for _, c := range []struct{ kind, text, want string }{
-		{"uv.lock", "[[package]]\nname = \"own\"\nversion = \"1\"\nsource = { editable = \".\" }\n[[package]]\nname = \"a\"\nversion = \"2\"\n", "a 2 6"},
-		{"Cargo.lock", "[[package]]\nname = \"own\"\nversion = \"1\"\n[[package]]\nname = \"a\"\nversion = \"2\"\nsource = \"registry+x\"\n", "a 2 5"},
-		{"Pipfile.lock", "{\"_meta\": {\"pipfile-spec\": 6}, \"default\": {\n\"a\": {\"version\": \"==2\"}}}", "a 2 2"},
-		{"requirements", "b>=1\n# c==1\nd==1.*\na[x] == 2.0 ; os_name == 'posix'", "a 2.0 4"},
-		{"package-lock.json", "{\"packages\": {\"\": {\"version\": \"1.0.0\"}, \"node_modules/own\": {\"link\": true},\n\"node_modules/b/node_modules/@s/a\": {\"version\": \"2.0.0\"}}}", "@s/a 2.0.0 2"},
-		{"package-lock.json", "{\"dependencies\": {\"b\": {\"version\": \"file:b\", \"dependencies\": {\n\"alias\": {\"version\": \"npm:a@2.0.0\"}}}}}", "a 2.0.0 2"},
-		{"pnpm-lock.yaml", "packages:\n  '@s/a@2.0.0(b@1.0.0)':\n    dev: true\n", "@s/a 2.0.0 2"},
-		{"pnpm-lock.yaml", "packages:\n  /a/2.0.0_b@1.0.0:\n    dev: true\n", "a 2.0.0 2"},
-		{"yarn.lock", "# yarn lockfile v1\n\"@s/a@^1\", \"@s/a@^2\":\n  version \"2.0.0\"\n", "@s/a 2.0.0 2"},
-		{"yarn.lock", "__metadata:\n  version: 8\n\"own@workspace:.\":\n  version: 0.0.0-use.local\n\"alias@npm:a@^2\":\n  version: 2.0.0\n", "a 2.0.0 5"},
-		{"bun.lock", "{\"packages\": {\n\"a\": [\"a@2.0.0\", \"\", {}],\n\"own\": [\"own@workspace:own\"],}}", "a 2.0.0 2"},
-		{"go.mod", "module m\nrequire x.org/a v1.0.0\nrequire x.org/own v0.1.0\nreplace x.org/a => x.org/fork v1.1.0\nreplace x.org/own => ./own\n", "x.org/fork v1.1.0 2"},
-	} {
-		packages, err := lockfiles[c.kind].read(c.text)
-		if err != nil || len(packages) != 1 || fmt.Sprint(packages[0].Name, " ", packages[0].Version, " ", packages[0].Line) != c.want {
-			t.Errorf("%s: got %v, %v; want %s", c.kind, packages, err, c.want)
+func TestEachLockfileIsFoundAtAnyDepthAndHasAReader(t *testing.T) {
+	rules := shipped(t).rules
+	for _, rule := range rules.Lockfiles {
+		if _, err := lockfile.Read(rule.Format, nil); strings.Contains(fmt.Sprint(err), "no lockfile format") || rules.PackageURLs[rule.Ecosystem] == "" {
+			t.Errorf("%+v has no reader, or no package URL", rule)
 		}
-		if _, err := lockfiles[c.kind].read("<<<<<<< ours\n: ["); err == nil && c.kind != "requirements" {
-			t.Errorf("%s: a broken file reads as clean", c.kind)
+	}
+	for file, want := range map[string]bool{
+		"uv.lock": true, "a/b/go.mod": true, "a/dev-requirements.txt": true, "requirements/base.txt": true, "a/requirements/base.txt": true,
+		"requirements": false, "requirements/a/b.txt": false, "my.uv.lock": false,
+	} {
+		if slices.ContainsFunc(rules.Lockfiles, func(rule lockfileRule) bool { return language.MatchAny(rule.Files, file) }) != want {
+			t.Errorf("%s: want %v", file, want)
 		}
 	}
 }

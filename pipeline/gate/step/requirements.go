@@ -77,7 +77,7 @@ func (all requirements) beside(some []manifest.Requirement) []manifest.Requireme
 // arguments spells requirements for an installer, at their locked versions.
 func (all requirements) arguments(list []manifest.Requirement) (words []string) {
 	for _, r := range list {
-		if pins := all.pins[r.Name]; len(pins) == 1 && pins[0] != "" {
+		if pins := all.pins[r.Name]; len(pins) == 1 {
 			r.Specifier = "==" + pins[0]
 		}
 		if word := strings.TrimSuffix(r.Name+r.Specifier+"; "+r.Marker, "; "); !slices.Contains(words, word) {

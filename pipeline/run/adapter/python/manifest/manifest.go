@@ -4,7 +4,6 @@ package manifest
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"path"
 	"regexp"
@@ -12,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/assay-gate/assay/evidence/lockfile"
 )
 
 // A File is what a manifest or a lockfile says. One that cannot be read says nothing.
@@ -29,7 +30,8 @@ var Governing = []string{"pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "
 
 var readers = map[string]func([]byte) File{
 	"pyproject.toml": readPyproject, "setup.cfg": readSetupConfig, "setup.py": readSetupScript, "Pipfile": readPipfile,
-	"uv.lock": lockOf("uv"), "poetry.lock": lockOf("poetry"), "pdm.lock": lockOf("pdm"), "Pipfile.lock": readPipfileLock,
+	"uv.lock": lockOf("uv", "python"), "poetry.lock": lockOf("poetry", "python"), "pdm.lock": lockOf("pdm", "python"),
+	"Pipfile.lock": lockOf("pip", "pipenv"),
 }
 
 var requirementsFile = regexp.MustCompile(`requirements([^/]*|/[^/]+)\.txt$`)
@@ -156,30 +158,13 @@ func readSetupScript(content []byte) File {
 	return File{Project: Normal(firstGroup(scriptName, content))}
 }
 
-func lockOf(installer string) func([]byte) File {
+func lockOf(installer, format string) func([]byte) File {
 	return func(content []byte) File {
-		var document struct {
-			Package []struct{ Name, Version string }
-		}
-		_ = toml.Unmarshal(content, &document)
+		packages, _ := lockfile.Read(format, content)
 		f := File{Installer: installer, Pins: map[string][]string{}}
-		for _, p := range document.Package {
+		for _, p := range packages {
 			f.Pins[Normal(p.Name)] = append(f.Pins[Normal(p.Name)], p.Version)
 		}
 		return f
 	}
-}
-
-func readPipfileLock(content []byte) File {
-	var document struct {
-		Default, Develop map[string]struct{ Version string }
-	}
-	_ = json.Unmarshal(content, &document)
-	f := File{Installer: "pip", Pins: map[string][]string{}}
-	for _, section := range []map[string]struct{ Version string }{document.Default, document.Develop} {
-		for name, p := range section {
-			f.Pins[Normal(name)] = append(f.Pins[Normal(name)], strings.TrimLeft(p.Version, "="))
-		}
-	}
-	return f
 }

@@ -1,4 +1,4 @@
-package scan
+package lockfile
 
 import "testing"
 
@@ -11,8 +11,8 @@ func FuzzAnyLockfileIsReadOrRefused(f *testing.F) {
 	f.Add("module m\nrequire a.b/c v1.0.0\nreplace a.b/c => d.e/f v1.1.0\n")
 	f.Add("a[b]==1.0 ; c \\\n --hash=d\n-r e\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		for name, kind := range lockfiles {
-			packages, _ := kind.read(text)
+		for name := range readers {
+			packages, _ := Read(name, []byte(text))
 			for _, found := range packages {
 				if found.Line < 0 || len(found.Name) > 3*len(text) {
 					t.Fatalf("%s gives %+v", name, found)
