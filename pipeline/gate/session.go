@@ -85,6 +85,7 @@ func (s *Session) Close() { _ = s.working.Close() }
 
 func (s *Session) readStatus(ctx context.Context) error {
 	out, err := s.Repo.Git(ctx, "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "-z", "--no-renames", "--untracked-files=all")
+	known, _ := catalog.Load() // Open reports a failure
 	// The number of fields before the path, by a record's first.
 	fields := map[string]int{"1": 8, "u": 10, "?": 1}
 	for record := range strings.SplitSeq(string(out), "\x00") {
@@ -93,8 +94,7 @@ func (s *Session) readStatus(ctx context.Context) error {
 			s.Provenance.Head = head
 		} else if words := strings.SplitN(record, " ", fields[kind]+1); len(words) > 1 {
 			file := words[len(words)-1]
-			// Running the tests leaves these behind, also where nothing ignores them.
-			if kind == "?" && strings.Contains("/"+file, "/__pycache__/") {
+			if kind == "?" && known.Leavings.Matches(file) {
 				continue
 			}
 			if s.Uncommitted = append(s.Uncommitted, file); kind == "u" {

@@ -110,7 +110,12 @@ func (s *Session) taskOf(job *step.Job) Task {
 
 // checkNames allows a linter's name also where it has nothing to check, so that one CI file serves many repositories.
 func (s *Session) checkNames() error {
-	ids := append([]string{"pytest", "tests"}, ownSteps...)
+	ids := append([]string{"tests"}, ownSteps...)
+	for _, runner := range s.Catalog.Runners {
+		if runner.Step != "" {
+			ids = append(ids, runner.Step)
+		}
+	}
 	for _, linter := range s.Catalog.Linters {
 		ids = append(ids, linter.ID)
 	}

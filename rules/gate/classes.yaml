@@ -1,3 +1,9 @@
+# What starts each line of a CI service's raw log.
+timestamp: '^\x{FEFF}?\d{4}-\d\d-\d\dT[\d:.]+Z '
+
+# The start of a message that says nothing yet: a place alone, up to testify's labelled error if there is one.
+preamble: '\A\s*\S+:\d+: *\n(?s:.*?\n\s*Error: +\t)?'
+
 # Classes of failure. The first class that a gate has a failure of leads its next action.
 #
 # file: a failure in a file that matches is of this class, whatever step found it.

@@ -11,7 +11,7 @@ runners:
     targets: -q
     drop: '^(-f|--looponfail|--pdb|--lf|--last-failed|--snapshot-update)$'
     valued: '^(-c|--rootdir|--ignore|--deselect|--cov|--cov-config)$'
-    report: {format: python, path: "{scratch}/events"}
+    report: &events {format: python, path: "{scratch}/events", no_tests: 5}
     one: "{python} -m pytest {options} {id}"
     failures: ['^(?:FAILED|ERROR) (?P<name>(?P<file>[^\s:]+\.py)\S*)(?: - (?P<message>.*))?']
     package: pytest
@@ -20,12 +20,12 @@ runners:
 
   - id: unittest
     observes: "{python} {scratch}/assay_gate.py"
-    report: {format: python, path: "{scratch}/events"}
+    report: *events
     one: "{python} -m unittest -k {name} {file}"
 
   - id: django
     observes: "{python} {scratch}/assay_gate.py"
-    report: {format: python, path: "{scratch}/events"}
+    report: *events
     one: "{command} -k {name}"
     package: django
     probes: [{run: "{python} -c 'import django'", passive: true, problem: Django is not installed in the Python environment}]
@@ -68,7 +68,7 @@ runners:
     drop: '^--(watch|test-update-snapshots)$'
     drop_valued: '^--test-reporter(-destination)?$'
     valued: '^(-r|--require|--import|--loader)$'
-    report: {format: junit, path: "{scratch}/report"}
+    report: {format: junit, path: "{scratch}/report", optional: true}
     one: "node {options} --test-name-pattern={pattern} {file}"
 
   - id: cargo-test
@@ -93,10 +93,10 @@ runners:
     verbs: '^(clean|test|verify|package|install)$'
     valued: '^(-f|--file|-s|--settings|-pl|--projects)$'
     adds: -Dmaven.build.cache.enabled=false -Dmaven.test.failure.ignore=false
-    report: {format: junit, path: "**/{surefire,failsafe}-reports/TEST-*.xml"}
+    report: {format: junit, path: "**/{surefire,failsafe}-reports/TEST-*.xml", optional: true}
     one: "{program} {options} test -Dtest={unit}#{function} -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false"
     # A POM can insist on tests in every module, so the others stay out as far as they can.
-    module: {file: pom.xml, adds: "-pl {module} -am"}
+    module: {above: /src/, file: pom.xml, adds: "-pl {module} -am"}
     errors: ['^\[ERROR\] (?P<file>/.+\.java):\[(?P<line>\d+),\d+\] (?P<message>.*)']
     offline:
       adds: --offline
@@ -114,8 +114,9 @@ runners:
     adds: --no-daemon --console=plain --init-script {scratch}/rerun.gradle
     files:
       rerun.gradle: "allprojects { tasks.withType(Test).configureEach { outputs.upToDateWhen { false }; outputs.cacheIf { false } } }"
-    report: {format: junit, path: "**/test-results/**/TEST-*.xml"}
+    report: {format: junit, path: "**/test-results/**/TEST-*.xml", optional: true}
     one: "{program} -p {module} test --tests {unit}.{function}"
+    module: {above: /src/}
     errors: ['^(?P<file>/.+\.java):(?P<line>\d+): error: (?P<message>.*)']
     offline:
       adds: --offline

@@ -8,13 +8,34 @@ automation: >-
 # A linter in the repo's test command is left out if it would change files or install things.
 rewrites: '^go (fmt|fix|build)|^(pre-commit|prek|lefthook|husky)\b|^(black|isort|cargo fmt|ruff format)( [^-]\S*)*$| (-w|-i|-a|-A|--write|--fix\S*|--apply\S*|--autocorrect\S*|--watch)( |$)'
 
+# Running the tests leaves these behind, also where nothing ignores them. They are no uncommitted work.
+leavings: '(^|/)__pycache__/'
+
+# For any tool, the options whose value may look like a path to check.
+valued: '^--config$'
+
+python:
+  # The interpreter that the family's setup makes.
+  made: .venv/bin/python
+  # Globs from a project's directory: its top-level packages and modules, the files that give its name, and those that list its dependencies.
+  packages: "{*/__init__.py,{src,lib,python}/*/__init__.py,src/*.py,*.py}"
+  named_in: "{*.{toml,cfg},setup.py}"
+  manifests: "{*.{toml,cfg,txt,lock},setup.py,Pipfile,requirements/*.txt}"
+  # The lists of dependencies that any setup installs.
+  required: '^(pyproject\.toml|setup\.cfg|Pipfile|requirements\.txt)$'
+  # The packages that a module likely comes from, and those of them that hold only its types.
+  provided_by: ["{name}", "py{name}", "python-{name}", "types-{name}", "types-py{name}", "types-python-{name}", "{name}-stubs"]
+  stubs: '^types-'
+  # Each step's key in [tool.assay.gate], and SDETKit's own keys, which are passed over.
+  settings: {pytest: pytest_args, mypy: mypy_args, ruff: ruff_paths, ruff_format: ruff_paths}
+  foreign_settings: [doctor_args, ci_templates]
+
 families:
   python:
     # Python takes bytecode for current after an edit of the same length in the same second.
     env: [UV_NO_SYNC=1, FORCE_COLOR=, PY_COLORS=0, PYTHONDONTWRITEBYTECODE=1]
     # These install into an environment of their own, which no step would find.
     foreign_setup: '\b(tox|nox|hatch) '
-    required: '^(pyproject\.toml|setup\.cfg|Pipfile|requirements\.txt)$'
     setup:
       - {when: exists("uv.lock"), run: uv sync}
       - {when: 'exists("poetry.lock") || has(pyproject.tool.poetry)', run: poetry install}
@@ -27,6 +48,7 @@ families:
       - {run: "{python} -m ensurepip && {python} -m pip install {packages}"}
   js:
     env: [FORCE_COLOR=0]
+    launcher: npx
     install: [{run: "{js_manager} add -D {packages}"}]
   go:
     env: [GOPROXY=off]
@@ -37,6 +59,7 @@ families:
         problem: the Go modules or the toolchain that go.mod names are not downloaded
   rust:
     env: [CARGO_NET_OFFLINE=true, CARGO_TERM_COLOR=never]
+    copy_env: ["CARGO_TARGET_DIR={keep}/gate-target"]
     probes:
       - {run: cargo fetch, says: '--offline|offline mode', problem: the crates that Cargo.toml names are not downloaded}
 

@@ -16,6 +16,11 @@ import (
 type Catalog struct {
 	Automation string            `yaml:"automation"`
 	Rewrites   Pattern           `yaml:"rewrites"`
+	Leavings   Pattern           `yaml:"leavings"`
+	Python     Python            `yaml:"python"`
+	Timestamp  Pattern           `yaml:"timestamp"`
+	Preamble   Pattern           `yaml:"preamble"`
+	Valued     Pattern           `yaml:"valued"`
 	Families   map[string]Family `yaml:"families"`
 	Linters    []Linter          `yaml:"linters"`
 	Runners    []Runner          `yaml:"runners"`
@@ -38,11 +43,25 @@ func Decode(name string, into any) error {
 // A Family holds what all steps of one toolchain share.
 type Family struct {
 	Env          []string `yaml:"env"`
+	CopyEnv      []string `yaml:"copy_env"` // only in a private copy; {keep} is its folder for build caches
+	Launcher     string   `yaml:"launcher"` // how a person starts a tool that the project installs
 	ForeignSetup Pattern  `yaml:"foreign_setup"`
-	Setup        []Choice `yaml:"setup"`    // for when the Plan has no usable one
-	Install      []Choice `yaml:"install"`  // adds {packages} to the environment
-	Required     Pattern  `yaml:"required"` // the lists of dependencies that any setup installs
+	Setup        []Choice `yaml:"setup"`   // for when the Plan has no usable one
+	Install      []Choice `yaml:"install"` // adds {packages} to the environment
 	Probes       []Probe  `yaml:"probes"`
+}
+
+// Python holds the conventions by which the gate tells a Python project's faults from its environment's.
+type Python struct {
+	Made            string            `yaml:"made,required"`
+	Packages        string            `yaml:"packages,required"`
+	NamedIn         string            `yaml:"named_in,required"`
+	Manifests       string            `yaml:"manifests,required"`
+	Required        Pattern           `yaml:"required"`
+	ProvidedBy      []string          `yaml:"provided_by"`
+	Stubs           Pattern           `yaml:"stubs"`
+	Settings        map[string]string `yaml:"settings"`
+	ForeignSettings []string          `yaml:"foreign_settings"`
 }
 
 // A Choice is shell text with a condition. The first that holds is taken.
@@ -152,10 +171,11 @@ type Runner struct {
 		Plugins Pattern `yaml:"plugins"`
 	} `yaml:"refusal"`
 
-	// Module is what One gains when the failure lies in a folder below that holds this File.
+	// Module is the part of a failure's path that is Above its sources. If that folder holds this File, One gains Adds.
 	Module struct {
-		File string `yaml:"file"`
-		Adds string `yaml:"adds"`
+		Above string `yaml:"above"`
+		File  string `yaml:"file"`
+		Adds  string `yaml:"adds"`
 	} `yaml:"module"`
 
 	Report Report    `yaml:"report"`
@@ -166,8 +186,10 @@ type Runner struct {
 
 // A Report is where a runner leaves its results: a glob, or standard output.
 type Report struct {
-	Format string `yaml:"format"`
-	Path   string `yaml:"path"`
+	Format   string `yaml:"format"`
+	Path     string `yaml:"path"`
+	NoTests  int    `yaml:"no_tests"` // the runner's exit code when it finds no test, if not 0
+	Optional bool   `yaml:"optional"` // there is no report when there is no test
 }
 
 // A Class is a kind of failure.

@@ -45,7 +45,7 @@ func (d *diagnosis) prove(ctx context.Context) (err error) {
 		}
 	}
 	t.copy.Confine([]string{"/"}, []string{d.Repo.Root, d.Repo.CommonDir})
-	t.site = step.Site{Root: t.copy.Root, Timeout: d.Timeout, Start: t.copy.Run, Env: []string{"CARGO_TARGET_DIR=" + filepath.Join(t.copy.Keep, "gate-target")}}
+	t.site = step.Site{Root: t.copy.Root, Timeout: d.Timeout, Start: t.copy.Run, Keep: t.copy.Keep}
 
 	proof := &model.FixProof{After: []*model.Step{}, Uncovered: d.uncovered}
 	d.card.Proof = proof

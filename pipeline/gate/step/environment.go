@@ -24,6 +24,8 @@ const (
 	javascript = "js"
 )
 
+func (j *Job) family() catalog.Family { return j.project.Catalog.Families[j.Suite.Family] }
+
 // notInstalled records that the node_modules are not those that the package asks for.
 func (r *run) notInstalled(ctx context.Context) bool {
 	if r.Suite.Family != javascript {
@@ -48,7 +50,7 @@ func (r *run) notInstalled(ctx context.Context) bool {
 func (j *Job) Inspect(ctx context.Context) (*model.Step, error) {
 	const patience = time.Minute
 	r := &run{Job: *j, Site: j.project.Checkout(patience), step: model.NewStep(j.ID, j.Kind, j.Dir), started: time.Now()}
-	r.env = append(r.environment(), "PYTHONDONTWRITEBYTECODE=1")
+	r.env = r.environment()
 	if r.notInstalled(ctx) {
 		return r.step, nil
 	}
@@ -97,7 +99,7 @@ func (r *run) lacks(program string) {
 
 // SetupCommand is the repository's own command for installing what the job needs.
 func (j *Job) SetupCommand() string {
-	family := j.project.Catalog.Families[j.Suite.Family]
+	family := j.family()
 	if j.Suite.Setup != "" && !family.ForeignSetup.Matches(j.Suite.Setup) {
 		return j.Suite.Setup
 	}
@@ -123,11 +125,11 @@ func (j *Job) install(packages []string) string {
 	if len(packages) == 0 {
 		return ""
 	}
-	given := map[string]string{"packages": shell.Join(packages), "python": ".venv/bin/python"}
+	given := map[string]string{"packages": shell.Join(packages), "python": j.project.Catalog.Python.Made}
 	if j.Suite.Family == python && j.Python.Source != fromPath {
 		given["python"] = j.shown([]string{j.Python.Python})
 	}
-	return j.choose(j.project.Catalog.Families[j.Suite.Family].Install, given)
+	return j.choose(j.family().Install, given)
 }
 
 func (j *Job) choose(choices []catalog.Choice, given map[string]string) string {
@@ -162,7 +164,7 @@ func (j *Job) probes() []catalog.Probe {
 	if j.Kind == catalog.Format { // a formatter needs no dependency
 		return slices.Clone(j.tool.Probes)
 	}
-	return slices.Concat(j.tool.Probes, j.project.Catalog.Families[j.Suite.Family].Probes)
+	return slices.Concat(j.tool.Probes, j.family().Probes)
 }
 
 func (r *run) ask(ctx context.Context, probes []catalog.Probe) error {

@@ -45,21 +45,18 @@ func mentions(patterns []catalog.Pattern, heading catalog.Pattern, log string) (
 	return all
 }
 
-func (m mention) describe(class string) string {
-	parts := slices.DeleteFunc([]string{m.name, m.code, brief(m.message)}, func(part string) bool { return part == "" })
+func (p *Project) describe(m mention, class string) string {
+	parts := slices.DeleteFunc([]string{m.name, m.code, p.brief(m.message)}, func(part string) bool { return part == "" })
 	if len(parts) == 0 && class == catalog.Format {
 		return "it is not formatted"
 	}
 	return strings.Join(parts, ": ")
 }
 
-// timestamp starts each line of a CI service's raw log.
-const timestamp catalog.Pattern = `^\x{FEFF}?\d{4}-\d\d-\d\dT[\d:.]+Z `
-
 // FailuresIn returns those that any of the catalog's tools or classes would name in a log. A linter's have its id as their rule.
 func (p *Project) FailuresIn(log string) (failures []model.Failure) {
 	r := &run{Job: Job{Dir: ".", project: p}, Site: Site{Root: p.Root}}
-	log = timestamp.Regexp().ReplaceAllString(process.Uncoloured(log), "")
+	log = p.Catalog.Timestamp.Regexp().ReplaceAllString(process.Uncoloured(log), "")
 	add := func(patterns []catalog.Pattern, class string) {
 		for _, failure := range r.found(patterns, class, log) {
 			failure.File = p.endOf(failure.File)
@@ -101,7 +98,7 @@ func (p *Project) endOf(file string) string {
 // found returns the failures that patterns name in a log.
 func (r *run) found(patterns []catalog.Pattern, class, log string) (failures []model.Failure) {
 	for _, m := range mentions(patterns, r.tool.Heading, log) {
-		failure := model.Failure{Class: class, Message: m.describe(class), Line: m.line}
+		failure := model.Failure{Class: class, Message: r.project.describe(m, class), Line: m.line}
 		if m.file != "" {
 			failure.File = r.resolve(m.file, "")
 		} else if class == catalog.Test {
@@ -235,7 +232,7 @@ func (r *run) reproduce(test adapter.Test, file string) string {
 	for i := range levels {
 		levels[i] = exactly(levels[i])
 	}
-	module, _, _ := strings.Cut("./"+file, "/src/")
+	module, _, _ := strings.Cut("./"+file, r.runner.Module.Above)
 	values := map[string]string{"unit": test.Unit, "program": r.plain[0], "python": r.Python.Python, "verb": r.verb()}
 	if file != "" {
 		values["file"], values["folder"], values["module"] = file, path.Dir(file), module
@@ -280,13 +277,10 @@ func (r *run) reproduce(test adapter.Test, file string) string {
 	return r.fromRoot(strings.Join(parts, " "))
 }
 
-// placeThenReport matches a message that opens with a place alone, up to its labelled error if it has one.
-var placeThenReport = regexp.MustCompile(`\A\s*\S+:\d+: *\n(?s:.*?\n\s*Error: +\t)?`)
-
 // brief is the first line of a message that says anything.
-func brief(message string) string {
+func (p *Project) brief(message string) string {
 	const longest = 300
-	message = placeThenReport.ReplaceAllString(process.Uncoloured(message), "")
+	message = p.Catalog.Preamble.Regexp().ReplaceAllString(process.Uncoloured(message), "")
 	line, rest, _ := strings.Cut(strings.TrimSpace(message), "\n")
 	if line = strings.TrimSpace(line); strings.HasSuffix(line, ":") && !strings.Contains(line, " ") { // an exception's name alone
 		next, _, _ := strings.Cut(strings.TrimSpace(rest), "\n")

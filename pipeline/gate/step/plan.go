@@ -229,8 +229,8 @@ func (j *Job) words(template string) []string {
 // Command is what the job runs last, as a person would write it.
 func (j *Job) Command() string {
 	command, tool := j.shown(slices.Concat(j.Suite.Meter, j.plain)), j.project.Rules.Tool(j.plain[0])
-	if j.Suite.Family == javascript && (j.Kind != catalog.Test || len(j.Suite.Meter) > 0 || tool != nil && tool.Project) {
-		command = "npx " + command
+	if launcher := j.family().Launcher; launcher != "" && (j.Kind != catalog.Test || len(j.Suite.Meter) > 0 || tool != nil && tool.Project) {
+		command = launcher + " " + command
 	}
 	return j.fromRoot(command)
 }

@@ -83,7 +83,7 @@ func (r *run) blamePython() bool {
 // ownPackages returns the path of each top-level package or module that the project itself provides.
 func (j *Job) ownPackages() map[string]string {
 	own := map[string]string{}
-	for entry := range j.project.Files.Glob(j.Dir, "{*/__init__.py,{src,lib,python}/*/__init__.py,src/*.py,*.py}") {
+	for entry := range j.project.Files.Glob(j.Dir, j.project.Catalog.Python.Packages) {
 		place := strings.TrimSuffix(entry.Path, "/__init__.py")
 		if name := strings.TrimSuffix(path.Base(place), ".py"); !j.project.Rules.Ignores(name) {
 			own[name] = place
@@ -93,7 +93,7 @@ func (j *Job) ownPackages() map[string]string {
 }
 
 // projectName reads no lockfile, since every passing run asks for it.
-func (j *Job) projectName() string { return j.read("{*.{toml,cfg},setup.py}").project }
+func (j *Job) projectName() string { return j.read(j.project.Catalog.Python.NamedIn).project }
 
 // whyMissing says how the environment is to blame for a module that could not be imported, or "" if the code is.
 func (r *run) whyMissing(module string) string {
@@ -101,7 +101,7 @@ func (r *run) whyMissing(module string) string {
 	top, _, _ := strings.Cut(module, ".")
 	// A package that has no such submodule, or only its stubs, is not a missing dependency.
 	isModule := func(p manifest.Requirement) bool {
-		return strings.HasSuffix(p.Name, manifest.Normal(module)) && !strings.HasPrefix(p.Name, "types-")
+		return strings.HasSuffix(p.Name, manifest.Normal(module)) && !r.project.Catalog.Python.Stubs.Matches(p.Name)
 	}
 	switch {
 	case own[module] != "" || manifest.Normal(module) == declared.project:

@@ -19,7 +19,6 @@ type observed struct {
 	modules map[string]string // where Python loaded each top-level module from
 	// finished says that the runner came to its end and found nothing wrong, whatever its exit code.
 	finished bool
-	exitCode int
 	blame    map[string]string
 }
 
@@ -58,7 +57,7 @@ func (o *observed) readGo(report []byte) error {
 		})
 	}
 	for line := range bytes.Lines(report) {
-		var event struct{ Action, Package, Test, Output, FailedBuild string }
+		var event struct{ Action, Package, Test, Output string }
 		if json.Unmarshal(line, &event) != nil {
 			log.Write(line)
 			continue
@@ -138,8 +137,6 @@ func (o *observed) readMocha(content []byte) error {
 
 // readPython reads the events of shim/assay_gate.py.
 func (o *observed) readPython(report []byte) error {
-	const noTestsCollected = 5 // the exit code of both pytest and unittest
-	o.finished = o.exitCode == noTestsCollected
 	for line := range bytes.Lines(report) {
 		event := struct {
 			Status                      adapter.Status

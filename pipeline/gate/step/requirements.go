@@ -23,14 +23,14 @@ type requirements struct {
 	project string
 	groups  map[string][]manifest.Requirement // by the name of the extra, group or file that lists them
 	pins    map[string][]string
+
+	providedBy []string
 }
 
-func (j *Job) declared() requirements {
-	return j.read("{*.{toml,cfg,txt,lock},setup.py,Pipfile,requirements/*.txt}")
-}
+func (j *Job) declared() requirements { return j.read(j.project.Catalog.Python.Manifests) }
 
 func (j *Job) read(glob string) requirements {
-	all := requirements{groups: map[string][]manifest.Requirement{}, pins: map[string][]string{}}
+	all := requirements{groups: map[string][]manifest.Requirement{}, pins: map[string][]string{}, providedBy: j.project.Catalog.Python.ProvidedBy}
 	for entry := range j.project.Files.Glob(j.Dir, glob) {
 		if read := manifest.ReaderOf(entry.Path); read != nil {
 			content, _ := os.ReadFile(filepath.Join(j.project.Root, entry.Path)) // an unreadable manifest declares nothing
@@ -61,8 +61,8 @@ func (all requirements) named(pattern catalog.Pattern) []manifest.Requirement {
 func (all requirements) providing(module string) []manifest.Requirement {
 	top, _, _ := strings.Cut(module, ".")
 	var names []string
-	for _, name := range []string{manifest.Normal(top), manifest.Normal(module)} {
-		names = append(names, name, "py"+name, "python-"+name, "types-"+name, "types-py"+name, "types-python-"+name, name+"-stubs")
+	for _, form := range all.providedBy {
+		names = append(names, strings.ReplaceAll(form, "{name}", manifest.Normal(top)), strings.ReplaceAll(form, "{name}", manifest.Normal(module)))
 	}
 	return slices.DeleteFunc(all.named(".*"), func(r manifest.Requirement) bool { return !slices.Contains(names, r.Name) })
 }
@@ -132,7 +132,7 @@ func (r *run) setupFor(ctx context.Context, modules []string) []string {
 	for _, module := range modules {
 		wanted = append(wanted, all.providing(module)...)
 	}
-	required := all.named(r.project.Catalog.Families[python].Required)
+	required := all.named(r.project.Catalog.Python.Required)
 	if wanted = slices.DeleteFunc(wanted, func(p manifest.Requirement) bool { return slices.Contains(required, p) }); len(wanted) == 0 || r.Python.Source == fromPath {
 		return []string{r.SetupCommand()}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/adapter/results"
 )
 
 // judgeTests lets the exit code decide whether the tests failed, and their report say which.
@@ -95,7 +96,7 @@ func (r *run) blamedImport(result outcome) string {
 // readReport reads what the runner wrote during this run. A report that is absent or broken counts nothing.
 func (r *run) readReport(ended ending) bool {
 	report := r.runner.Report
-	r.seen = observed{modules: map[string]string{}, blame: map[string]string{}, exitCode: ended.ExitCode}
+	r.seen = observed{modules: map[string]string{}, blame: map[string]string{}, finished: ended.ExitCode == report.NoTests}
 	read := readers[report.Format]
 	switch {
 	case read == nil:
@@ -109,18 +110,15 @@ func (r *run) readReport(ended ending) bool {
 	} else {
 		folder, glob = doublestar.SplitPattern(path.Join(escapeGlob.Replace(folder), glob))
 	}
-	files, _ := doublestar.Glob(os.DirFS(folder), glob, doublestar.WithNoFollow())
 	reported := false
-	for _, name := range files {
-		file := filepath.Join(folder, name)
+	for _, file := range results.Find(folder, glob) {
 		// A file's time comes from a coarser clock than ours.
 		if info, err := os.Stat(file); err == nil && info.ModTime().After(r.started.Add(-20*time.Millisecond)) {
 			content, err := os.ReadFile(file)
 			reported = err == nil && len(bytes.TrimSpace(content)) > 0 && read(&r.seen, content) == nil || reported
 		}
 	}
-	// Maven and Gradle write no report at all when there is no test.
-	return reported || report.Format == "junit" && r.runner.ID != "" && ended.OK()
+	return reported || report.Optional && ended.OK()
 }
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`)
@@ -147,7 +145,7 @@ func (r *run) failureOf(result outcome) model.Failure {
 		file = r.relative(file)
 	}
 	failure.File, failure.Line = r.locate(file, result.Unit, result.Output)
-	failure.Message = strings.TrimSuffix(cmp.Or(result.Name, "loading "+cmp.Or(file, failure.File, result.Unit, "the tests"))+": "+brief(r.unrooted(result.Output)), ": ")
+	failure.Message = strings.TrimSuffix(cmp.Or(result.Name, "loading "+cmp.Or(file, failure.File, result.Unit, "the tests"))+": "+r.project.brief(r.unrooted(result.Output)), ": ")
 	failure.Command = r.reproduce(result.Test, cmp.Or(file, failure.File))
 	return failure
 }

@@ -27,7 +27,7 @@ var pythonShim string
 type Site struct {
 	Root    string
 	Timeout time.Duration // for each step
-	Env     []string      // over the job's own
+	Keep    string        // a private copy's folder for build caches
 	// Start runs a process whose Dir is from the root.
 	Start func(context.Context, process.Spec) (process.Result, error)
 }
@@ -88,7 +88,12 @@ func (j *Job) attempt(ctx context.Context, site Site, started time.Time, offline
 }
 
 func (r *run) environment() []string {
-	env := slices.Concat(r.project.Env, []string{"NO_COLOR=1"}, r.project.Catalog.Families[r.Suite.Family].Env, r.Suite.Env, r.Env)
+	env := slices.Concat(r.project.Env, []string{"NO_COLOR=1"}, r.family().Env, r.Suite.Env)
+	for _, pair := range r.family().CopyEnv {
+		if r.Keep != "" {
+			env = append(env, strings.ReplaceAll(pair, "{keep}", r.Keep))
+		}
+	}
 	switch r.Suite.Family {
 	case python:
 		return r.withPython(env)
@@ -238,7 +243,7 @@ func (r *run) unexplained(class string, ended ending) model.Failure {
 		failure.Command = r.Suite.Declared
 	}
 	if last := process.LastLines(ended.Output); last != "" {
-		failure.Message += ": " + brief(last[strings.LastIndexByte(last, '\n')+1:])
+		failure.Message += ": " + r.project.brief(last[strings.LastIndexByte(last, '\n')+1:])
 	}
 	failure.File, failure.Line = r.locate("", "", ended.Output)
 	return failure

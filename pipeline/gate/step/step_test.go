@@ -126,13 +126,14 @@ func TestALogIsReadWithEachToolsPatterns(t *testing.T) {
 }
 
 func TestABriefMessageSaysMoreThanAPlace(t *testing.T) {
+	p := project(t, nil)
 	for message, want := range map[string]string{
 		"AssertionError: \nExpected: 1\n but: 2": "AssertionError: Expected: 1",
 		"    a_test.go:3: got 1\n more":          "a_test.go:3: got 1",
 		"    a_test.go:3: \n        got 1":       "got 1",
 		"    a_test.go:3: \n        \tError Trace:\t/a_test.go:3\n        \tError:      \tShould be true\n": "Should be true",
 	} {
-		if got := brief(message); got != want {
+		if got := p.brief(message); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -54,9 +54,6 @@ func (j *Job) aim() {
 	}
 }
 
-// pyprojectKeys name each step's setting in the gate's table.
-var pyprojectKeys = map[string]string{"pytest": "pytest_args", "mypy": "mypy_args", "ruff": "ruff_paths", "ruff_format": "ruff_paths"}
-
 // GateTable returns the gate's settings in a pyproject.toml, or nil.
 func GateTable(pyproject *model.Fact) *model.Value {
 	return cmp.Or(pyproject.Data.Get("tool", "assay", "gate"), pyproject.Data.Get("tool", "sdetkit", "gate"))
@@ -73,7 +70,7 @@ func (p *Project) given(id, dir string) (args []string, from string) {
 			return args, "tests.yaml"
 		}
 	}
-	if value := GateTable(p.Files.Fact(path.Join(dir, "pyproject.toml"), extract.TOML)).Get(pyprojectKeys[name]); value != nil {
+	if value := GateTable(p.Files.Fact(path.Join(dir, "pyproject.toml"), extract.TOML)).Get(p.Catalog.Python.Settings[name]); value != nil {
 		return texts(value), "pyproject.toml"
 	}
 	return nil, ""
@@ -232,13 +229,13 @@ func asOperand(file string) string {
 
 // CheckGateTables refuses a setting in pyproject.toml that would otherwise be passed over unseen.
 func (p *Project) CheckGateTables() error {
-	known := slices.Compact(slices.Sorted(maps.Values(pyprojectKeys)))
+	known := slices.Compact(slices.Sorted(maps.Values(p.Catalog.Python.Settings)))
 	for _, dir := range p.Dirs() {
 		file := path.Join(dir, "pyproject.toml")
 		for key, value := range GateTable(p.Files.Fact(file, extract.TOML)).Pairs() {
 			at := yamlfile.Position{File: file, Line: value.Line, Column: 1}
 			switch {
-			case key == "doctor_args" || key == "ci_templates": // SDETKit's own
+			case slices.Contains(p.Catalog.Python.ForeignSettings, key):
 			case !slices.Contains(known, key):
 				return at.Errorf("the gate has no setting %q; %s", key, yamlfile.Suggest(key, known))
 			case value.Kind != model.KindList:

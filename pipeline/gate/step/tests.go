@@ -109,7 +109,7 @@ func (j *Job) options() (kept []string) {
 		file, _, _ := strings.Cut(word, "::")
 		isPath := strings.Contains(word, "...") || strings.Contains(word, "*") || j.project.Files.Exists(path.Join(j.Dir, file))
 		isVerb := j.runner.Verbs.Matches(word) || i == 0 && (j.Kind == catalog.Test || j.linter.TakesVerb)
-		isValue := i > 0 && (j.runner.Valued.Matches(j.targets[i-1]) || j.targets[i-1] == "--config")
+		isValue := i > 0 && (j.runner.Valued.Matches(j.targets[i-1]) || j.project.Catalog.Valued.Matches(j.targets[i-1]))
 		if word == "--" {
 			break
 		} else if isValue || strings.HasPrefix(word, "-") || !isPath && !isVerb {
