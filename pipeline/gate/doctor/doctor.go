@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/assay-gate/assay/evidence/home"
-	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
 	"github.com/assay-gate/assay/evidence/store"
 	"github.com/assay-gate/assay/pipeline/check/consult"
@@ -36,7 +35,7 @@ func Run(ctx context.Context, options gate.Options) (*Report, error) {
 	session, err := gate.Open(ctx, options)
 	root := ""
 	if session == nil {
-		r.fault("repository", gate.High, gate.AsProblem(err))
+		r.failed("repository", gate.High, err)
 	} else {
 		defer session.Close()
 		root = session.Repo.Root
@@ -49,11 +48,16 @@ func Run(ctx context.Context, options gate.Options) (*Report, error) {
 	return r, ctx.Err()
 }
 
-func (r *Report) fault(id, severity string, problem model.Problem) {
-	check := gate.Checkup{ID: id, Severity: severity, Summary: problem.Cause, Remedy: problem.Remedy}
+func (r *Report) fault(id, severity, cause, remedy string) {
+	check := gate.Checkup{ID: id, Severity: severity, Summary: cause, Remedy: remedy}
 	if !slices.Contains(r.Checks, check) {
 		r.Checks = append(r.Checks, check)
 	}
+}
+
+func (r *Report) failed(id, severity string, err error) {
+	problem := gate.AsProblem(err)
+	r.fault(id, severity, problem.Cause, problem.Remedy)
 }
 
 // fine records that a topic is in order, unless it has a fault.
@@ -69,13 +73,13 @@ func (r *Report) repository(ctx context.Context, s *gate.Session, unusable error
 		if strings.Contains(problem.Cause, "detectors.yaml") {
 			problem.Remedy += " A detector's conditions are CEL; Kraft's format for them is not read."
 		}
-		r.fault("config", gate.High, problem)
+		r.fault("config", gate.High, problem.Cause, problem.Remedy)
 	} else {
 		for _, warning := range s.Project.Plan.Warnings {
-			r.fault("config", gate.Medium, model.Problem{Cause: warning, Remedy: "Run `assay probe` to see what it changes."})
+			r.fault("config", gate.Medium, warning, "Run `assay probe` to see what it changes.")
 		}
 		if _, _, err := s.Select(ctx); err != nil {
-			r.fault("config", gate.High, gate.AsProblem(err))
+			r.failed("config", gate.High, err)
 		}
 		r.fine("config", "the tests come from "+s.Project.Plan.Source)
 		r.Checks = append(r.Checks, s.Health(s.Profile == gate.Release)...)
@@ -86,7 +90,7 @@ func (r *Report) repository(ctx context.Context, s *gate.Session, unusable error
 		_, err = policy.FromTarget(ctx, s.Repo, target.Commit, s.Policy)
 	}
 	if err != nil {
-		r.fault("policy", gate.High, gate.AsProblem(err))
+		r.failed("policy", gate.High, err)
 	}
 	r.fine("policy", "it comes from "+cmp.Or(target.Name, "Assay's defaults, as there is no target"))
 	r.hook(ctx, s)
@@ -101,24 +105,22 @@ func (r *Report) tools(ctx context.Context, s *gate.Session) {
 		result, err := job.Inspect(ctx)
 		switch {
 		case err != nil:
-			r.fault("tools", gate.High, gate.AsProblem(err))
+			r.failed("tools", gate.High, err)
 		case !result.OK && len(result.Setup) > 0:
-			r.fault("tools", gate.High, model.Problem{Cause: job.ID + ": " + result.Problem, Remedy: "Run `" + strings.Join(slices.Compact(result.Setup), " && ") + "`."})
+			r.fault("tools", gate.High, job.ID+": "+result.Problem, "Run `"+strings.Join(slices.Compact(result.Setup), " && ")+"`.")
 		case !result.OK:
-			r.fault("tools", gate.High, model.Problem{Cause: job.ID + ": " + result.Problem, Remedy: "Then run `assay doctor` again."})
+			r.fault("tools", gate.High, job.ID+": "+result.Problem, "Then run `assay doctor` again.")
 		default:
 			ready = append(ready, job.ID)
 		}
 		if job.LacksEnvironment() {
-			r.fault("environment", gate.Medium, model.Problem{
-				Cause: "the project has no Python environment, so the Python on PATH runs its checks", Remedy: "Run `" + job.SetupCommand() + "`.",
-			})
+			r.fault("environment", gate.Medium, "the project has no Python environment, so the Python on PATH runs its checks", "Run `"+job.SetupCommand()+"`.")
 		} else if job.Python.Python != "" {
 			r.fine("environment", job.Python.Python+" ("+job.Python.Source+")")
 		}
 	}
 	if len(s.Project.Plan.Suites) == 0 {
-		r.fault("tests", gate.Medium, model.Problem{Cause: "no tests were found", Remedy: "Add some, or name their command in .assay/tests.yaml."})
+		r.fault("tests", gate.Medium, "no tests were found", "Add some, or name their command in .assay/tests.yaml.")
 	}
 	r.fine("tools", "ready: "+cmp.Or(strings.Join(ready, ", "), "none is needed"))
 }
@@ -126,11 +128,11 @@ func (r *Report) tools(ctx context.Context, s *gate.Session) {
 func (r *Report) hook(ctx context.Context, s *gate.Session) {
 	switch state, err := hook.Status(ctx, s.Repo); {
 	case err != nil:
-		r.fault("hook", gate.Medium, gate.AsProblem(err))
+		r.failed("hook", gate.Medium, err)
 	case !state.Installed:
-		r.fault("hook", gate.Low, model.Problem{Cause: "no pre-push hook runs Assay", Remedy: "Run `assay hook install`."})
+		r.fault("hook", gate.Low, "no pre-push hook runs Assay", "Run `assay hook install`.")
 	case !state.Managed && !isExecutable(state.Path):
-		r.fault("hook", gate.Medium, model.Problem{Cause: "git ignores the hook, which is not executable", Remedy: "Run `chmod +x " + shell.Quote(state.Path) + "`."})
+		r.fault("hook", gate.Medium, "git ignores the hook, which is not executable", "Run `chmod +x "+shell.Quote(state.Path)+"`.")
 	}
 	r.fine("hook", "Assay checks each push")
 }
@@ -144,21 +146,19 @@ func (r *Report) store(ctx context.Context, dirs home.Dirs) {
 	for _, dir := range []string{dirs.State, dirs.Cache} {
 		trial := filepath.Join(dir, fmt.Sprint(".doctor-", os.Getpid()))
 		if err := cmp.Or(home.WriteFile(trial, nil), os.Remove(trial)); err != nil {
-			r.fault("store", gate.High, model.Problem{Cause: err.Error(), Remedy: "Set ASSAY_HOME to a writable folder."})
+			r.fault("store", gate.High, err.Error(), home.Elsewhere)
 			return
 		}
 	}
 	if err := home.RequireSpace(dirs.Cache); err != nil {
-		r.fault("store", gate.High, gate.AsProblem(err))
+		r.failed("store", gate.High, err)
 	}
 	facts, err := store.Open(ctx, dirs.Cache)
 	if err == nil {
 		err = facts.Close()
 	}
 	if err != nil {
-		r.fault("store", gate.Medium, model.Problem{
-			Cause: "the fact store does not open: " + err.Error(), Remedy: "If no other Assay is running, run `assay cache clear`.",
-		})
+		r.fault("store", gate.Medium, "the fact store does not open: "+err.Error(), "If no other Assay is running, run `assay cache clear`.")
 	}
 	r.fine("store", "writable, in "+dirs.Cache)
 }
@@ -166,17 +166,15 @@ func (r *Report) store(ctx context.Context, dirs home.Dirs) {
 func (r *Report) connected(dirs home.Dirs) {
 	repos, err := declared.Repos(dirs)
 	if err != nil {
-		r.fault("connected", gate.High, gate.AsProblem(err))
+		r.failed("connected", gate.High, err)
 	}
 	for _, repo := range repos {
 		path := repo.Path.Value
 		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-			r.fault("connected", gate.Medium, model.Problem{Cause: path + " is gone", Remedy: "Run `assay disconnect " + shell.Quote(path) + "`."})
+			r.fault("connected", gate.Medium, path+" is gone", "Run `assay disconnect "+shell.Quote(path)+"`.")
 		} else if repo.SetupCommand == nil {
-			r.fault("connected", gate.Medium, model.Problem{
-				Cause:  path + " has no setup command",
-				Remedy: "Run `assay connect " + shell.Quote(path) + " --setup-command COMMAND`, with '' if it needs none.",
-			})
+			r.fault("connected", gate.Medium, path+" has no setup command",
+				"Run `assay connect "+shell.Quote(path)+" --setup-command COMMAND`, with '' if it needs none.")
 		}
 	}
 	r.fine("connected", fmt.Sprintf("repositories: %d", len(repos)))
@@ -190,9 +188,9 @@ func (r *Report) languageModel(dirs home.Dirs, root string) {
 	}
 	switch {
 	case errors.Is(err, consult.ErrInRepo):
-		r.fault("model", gate.Medium, gate.AsProblem(err))
+		r.failed("model", gate.Medium, err)
 	case err != nil:
-		r.fault("model", gate.High, gate.AsProblem(err))
+		r.failed("model", gate.High, err)
 	case endpoint != nil:
 		r.fine("model", endpoint.Model+" at "+endpoint.URL+", which was not contacted")
 	}
