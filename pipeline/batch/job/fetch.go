@@ -22,9 +22,7 @@ var noPrompts = []string{"GIT_ASKPASS=", "SSH_ASKPASS_REQUIRE=never", "GCM_INTER
 
 var errNoCommit = &model.Problem{Cause: "its default branch has no commit", Remedy: "Push one, or make another branch the default."}
 
-const (
-	fetchAttempts = 3
-)
+const fetchAttempts = 3
 
 // passingTrouble is what git says of a failure that another attempt may not meet.
 var passingTrouble = regexp.MustCompile(`error: (429|50[0234])|RPC failed|early EOF|Connection (reset|timed out)|Empty reply|Temporary failure`)

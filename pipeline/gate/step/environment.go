@@ -190,11 +190,3 @@ func (r *run) ask(ctx context.Context, probes []catalog.Probe) error {
 	}
 	return nil
 }
-
-// inDir returns shell text that runs a command in dir, and then goes on from the root.
-func inDir(dir, command string) string {
-	if dir == "." {
-		return command
-	}
-	return "(" + shell.In(dir, command) + ")"
-}

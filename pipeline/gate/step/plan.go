@@ -226,15 +226,6 @@ func (j *Job) words(template string) []string {
 	return words
 }
 
-// Command is what the job runs last, as a person would write it.
-func (j *Job) Command() string {
-	command, tool := j.shown(slices.Concat(j.Suite.Meter, j.plain)), j.project.Rules.Tool(j.plain[0])
-	if launcher := j.family().Launcher; launcher != "" && (j.Kind != catalog.Test || len(j.Suite.Meter) > 0 || tool != nil && tool.Project) {
-		command = launcher + " " + command
-	}
-	return j.fromRoot(command)
-}
-
 // Fixer returns the job that applies this linter's own fixes, to these files or to all
 // of its targets. It is nil if the linter has none.
 func (j *Job) Fixer(files ...string) *Job {

@@ -1,8 +1,6 @@
 package step
 
 import (
-	"cmp"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -11,11 +9,8 @@ import (
 	"github.com/assay-gate/assay/evidence/extract"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
-	"github.com/assay-gate/assay/evidence/yamlfile"
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
 )
-
-const preCommitFile = ".pre-commit-config.yaml"
 
 // aim settles what a linter runs on. The first source that says anything wins.
 func (j *Job) aim() {
@@ -54,114 +49,11 @@ func (j *Job) aim() {
 	}
 }
 
-// GateTable returns the gate's settings in a pyproject.toml, or nil.
-func GateTable(pyproject *model.Fact) *model.Value {
-	return cmp.Or(pyproject.Data.Get("tool", "assay", "gate"), pyproject.Data.Get("tool", "sdetkit", "gate"))
-}
-
-// given returns the arguments that a flag or a setting has for a step, and where they are from.
-func (p *Project) given(id, dir string) (args []string, from string) {
-	name, _, _ := strings.Cut(id, ":")
-	if args, found := p.Args[name]; found {
-		return args, "command line"
-	}
-	for _, key := range []string{id, name} {
-		if args, found := p.Plan.Settings.Gate.Args[key]; found {
-			return args, "tests.yaml"
-		}
-	}
-	if value := GateTable(p.Files.Fact(path.Join(dir, "pyproject.toml"), extract.TOML)).Get(p.Catalog.Python.Settings[name]); value != nil {
-		return texts(value), "pyproject.toml"
-	}
-	return nil, ""
-}
-
 func texts(list *model.Value) (words []string) {
 	for _, item := range list.List() {
 		words = append(words, item.String())
 	}
 	return words
-}
-
-// A hook is one entry of the pre-commit configuration.
-type hook struct {
-	*model.Value
-	top *model.Value
-	pin string // the tool's version, as "==1.2", if the hook's revision names one
-}
-
-var hookVersion = regexp.MustCompile(`^\s*rev:\s*["']?(?:v?|\w+["']?\s*#\s*frozen:\s*v?)(\d+\.[\d.]+)["']?\s*(?:#.*)?$`)
-
-func (p *Project) hooks(linter catalog.Linter) (hooks []hook) {
-	if len(linter.Hooks) == 0 {
-		return nil
-	}
-	top := p.Files.Fact(preCommitFile, extract.YAML).Data
-	for _, repo := range top.Get("repos").List() {
-		for _, entry := range repo.Get("hooks").List() {
-			if !slices.Contains(linter.Hooks, entry.Get("id").String()) || slices.Equal(texts(entry.Get("stages")), []string{"manual"}) {
-				continue
-			}
-			found := hook{Value: entry, top: top}
-			// A frozen revision keeps its version in a comment.
-			lines := strings.Split(p.Files.Fact(preCommitFile, extract.Text).Text, "\n")
-			if rev := repo.Get("rev"); rev != nil && rev.Line > 0 && rev.Line <= len(lines) {
-				if version := hookVersion.FindStringSubmatch(lines[rev.Line-1]); version != nil {
-					found.pin = "==" + version[1]
-				}
-			}
-			hooks = append(hooks, found)
-		}
-	}
-	return hooks
-}
-
-// fromHooks returns each hook's arguments and files. A hook that only names the tool says nothing.
-func (j *Job) fromHooks(hooks []hook) (runs [][]string) {
-	for _, h := range hooks {
-		args := slices.DeleteFunc(texts(h.Get("args")), j.tool.Drop.Matches)
-		if h.Get("args") == nil {
-			args = j.words(j.linter.HookArgs)
-		}
-		narrows := cmp.Or(h.Get("files"), h.Get("exclude"), h.top.Get("files"), h.top.Get("exclude")) != nil
-		switch files := j.project.filesOf(h, j.linter.HookFiles); {
-		case h.Get("pass_filenames").String() == "false":
-			runs = append(runs, args)
-		case len(files) > 0 && (narrows || len(args) > 0 || j.linter.HookAdds == ""):
-			runs = append(runs, slices.Concat(args, j.words(j.linter.HookAdds), files))
-		}
-	}
-	return runs
-}
-
-// filesOf is empty if one of the hook's patterns needs more than RE2 has.
-func (p *Project) filesOf(h hook, kind catalog.Pattern) (files []string) {
-	var wanted, unwanted []*regexp.Regexp
-	for _, level := range []*model.Value{h.top, h.Value} {
-		keep, badKeep := regexp.Compile(compact(level.Get("files").String()))
-		drop, badDrop := regexp.Compile(cmp.Or(compact(level.Get("exclude").String()), "^$"))
-		if badKeep != nil || badDrop != nil {
-			return nil
-		}
-		wanted, unwanted = append(wanted, keep), append(unwanted, drop)
-	}
-	for entry := range p.Files.All() {
-		fits := func(pattern *regexp.Regexp) bool { return pattern.MatchString(entry.Path) }
-		if kind.Matches(entry.Path) && fits(wanted[0]) && fits(wanted[1]) && !slices.ContainsFunc(unwanted, fits) {
-			files = append(files, asOperand(entry.Path))
-		}
-	}
-	return files
-}
-
-var verboseFiller = regexp.MustCompile(`(?m)(\\.)|\s+|#.*$`)
-
-// compact rewrites a pattern in Python's verbose mode, which RE2 lacks.
-func compact(pattern string) string {
-	if rest, verbose := strings.CutPrefix(strings.TrimSpace(pattern), "(?x)"); verbose {
-		return verboseFiller.ReplaceAllString(rest, "$1")
-	}
-	return pattern
 }
 
 var (
@@ -217,31 +109,4 @@ func (p *Project) script(linter catalog.Linter, dir string) []string {
 		}
 	}
 	return found
-}
-
-// asOperand keeps a file's name from being read as an option.
-func asOperand(file string) string {
-	if strings.HasPrefix(file, "-") {
-		return "./" + file
-	}
-	return file
-}
-
-// CheckGateTables refuses a setting in pyproject.toml that would otherwise be passed over unseen.
-func (p *Project) CheckGateTables() error {
-	known := slices.Compact(slices.Sorted(maps.Values(p.Catalog.Python.Settings)))
-	for _, dir := range p.Dirs() {
-		file := path.Join(dir, "pyproject.toml")
-		for key, value := range GateTable(p.Files.Fact(file, extract.TOML)).Pairs() {
-			at := yamlfile.Position{File: file, Line: value.Line, Column: 1}
-			switch {
-			case slices.Contains(p.Catalog.Python.ForeignSettings, key):
-			case !slices.Contains(known, key):
-				return at.Errorf("the gate has no setting %q; %s", key, yamlfile.Suggest(key, known))
-			case value.Kind != model.KindList:
-				return at.Errorf("%s must be a list of strings", key)
-			}
-		}
-	}
-	return nil
 }

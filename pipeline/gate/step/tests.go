@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/assay-gate/assay/evidence/model"
-	"github.com/assay-gate/assay/evidence/shell"
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
 	"github.com/assay-gate/assay/pipeline/run/adapter/python/venv"
 )
@@ -117,12 +116,4 @@ func (j *Job) options() (kept []string) {
 		}
 	}
 	return kept
-}
-
-// text spells a command for a shell, without the shell that it may already be wrapped in.
-func text(argv []string) string {
-	if len(argv) == 3 && argv[0] == "sh" && argv[1] == "-c" {
-		return argv[2]
-	}
-	return shell.Join(argv)
 }
