@@ -171,7 +171,7 @@ func (r *Report) connected(dirs home.Dirs) {
 	for _, repo := range repos {
 		path := repo.Path.Value
 		if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-			r.fault("connected", gate.Medium, path+" is gone", "Run `assay disconnect "+shell.Quote(path)+"`.")
+			r.fault("connected", gate.Medium, path+" is gone", "Run `assay repos disconnect "+shell.Quote(path)+"`.")
 		} else if repo.SetupCommand == nil {
 			r.fault("connected", gate.Medium, path+" has no setup command",
 				"Run `assay connect "+shell.Quote(path)+" --setup-command COMMAND`, with '' if it needs none.")
