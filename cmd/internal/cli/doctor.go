@@ -38,5 +38,6 @@ func doctorCommand() *cobra.Command {
 	output.declare(command, plainFormats)
 	command.Flags().StringVar(&options.Dir, "root", ".", "a `folder` of the repository")
 	command.Flags().BoolVar(&release, "release", false, "also ask what a release needs")
+	bundleFlag(command, &options.Policy)
 	return command
 }

@@ -51,7 +51,7 @@ func gateCommand(profile, summary string) *cobra.Command {
 	flags.StringSliceVar(&f.Skip, "skip", nil, "leave out these `steps`")
 	flags.BoolVar(&f.Changed, "changed", false, "run only the scopes that the change against the target selects")
 	flags.StringVar(&f.Target, "target", "", "the branch or `commit` that supplies the policy (default: the repo's default branch)")
-	flags.StringVar(&f.Policy, "policy", "", "a `folder` of policy that holds beside the repo's own")
+	bundleFlag(command, &f.Policy)
 	flags.StringVar(&f.Python, "python", "", "the `interpreter` for the Python steps")
 	f.args = map[string]*string{
 		"pytest": flags.String("pytest-args", "", "pytest's `arguments`, in place of the repo's"),
