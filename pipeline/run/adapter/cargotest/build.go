@@ -123,7 +123,7 @@ func (r *runner) testCommand(extra ...string) []string {
 // touchUntracked renews the files that were carried into the copy with their old
 // timestamps. Cargo would otherwise keep what it built from another version of them.
 func touchUntracked(ctx context.Context, c *workspace.Copy) error {
-	out, err := source.Output(source.Command(ctx, c.Root, "ls-files", "-z", "--others"))
+	out, err := source.Output(c.Git(ctx, "ls-files", "-z", "--others"))
 	for name := range strings.SplitSeq(string(out), "\x00") {
 		if info, err := os.Lstat(c.Path(name)); err == nil && info.Mode().IsRegular() {
 			if err := os.Chtimes(c.Path(name), time.Time{}, time.Now()); err != nil {

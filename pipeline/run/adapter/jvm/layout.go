@@ -75,7 +75,7 @@ func (l *layout) affectedBy(file string) []string {
 func (l *layout) sourceOf(unit, class string) string {
 	_, outermost := pathsOf(class)
 	for _, file := range l.tests[filepath.Base(outermost)] {
-		if strings.HasSuffix(file, "/"+outermost+filepath.Ext(file)) && (unit == "." || strings.HasPrefix(file, unit+"/")) {
+		if strings.HasSuffix(file, "/"+outermost+filepath.Ext(file)) && model.Below(file, unit) {
 			return file
 		}
 	}

@@ -36,7 +36,7 @@ func (r *runner) keep(ctx context.Context, c *workspace.Copy, seen *observation)
 		return nil
 	}
 	seen.compilations = compilationsIn(seen.ledger, r.known.StrictOptions)
-	tracked, err := source.Output(source.Command(ctx, c.Root, "ls-files", "-z"))
+	tracked, err := source.Output(c.Git(ctx, "ls-files", "-z"))
 	if err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func staleProducts(c *workspace.Copy, owner modules.Package, file string, carrie
 	scripts, _ := doublestar.Glob(os.DirFS(c.Path(owner.Dir)), "**/*.{js,mjs,cjs}", doublestar.WithNoFollow(), doublestar.WithFilesOnly())
 	for _, script := range scripts {
 		script = path.Join(owner.Dir, script)
-		isIgnored := slices.ContainsFunc(carried, func(brought string) bool { return strings.HasPrefix(script+"/", brought+"/") })
+		isIgnored := slices.ContainsFunc(carried, func(brought string) bool { return model.Below(script, brought) })
 		if looksBuiltFrom(script, file, owner, isIgnored) {
 			if !isOlder(c.Path(script), c.Path(file)) {
 				return nil

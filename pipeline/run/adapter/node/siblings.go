@@ -94,7 +94,7 @@ func (s *siblings) addProducts(ctx context.Context, p *program, files map[string
 		return err
 	}
 	list := append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude=node_modules", "--"}, s.dirs...)
-	products, err := source.Output(source.Command(ctx, p.copy.Root, list...))
+	products, err := source.Output(p.copy.Git(ctx, list...))
 	for product := range strings.FieldsFuncSeq(string(products), func(r rune) bool { return r == 0 }) {
 		if content, notAFile := os.ReadFile(p.copy.Path(product)); notAFile == nil {
 			files[product] = content

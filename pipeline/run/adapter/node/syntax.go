@@ -28,7 +28,7 @@ func checkSyntax(ctx context.Context, c *workspace.Copy, file string) (vetted bo
 	if complaint == "" {
 		return true, nil
 	}
-	committed, err := source.Output(source.Command(ctx, c.Root, "cat-file", "blob", c.Commit+":"+file))
+	committed, err := source.Output(c.Git(ctx, "cat-file", "blob", c.Commit+":"+file))
 	if err != nil || syntaxError(file, committed) != "" {
 		return false, err
 	}
