@@ -24,7 +24,7 @@ func (r *run) locate(file, unit, output string) (string, int) {
 		line, _ := strconv.Atoi(match[2])
 		if _, own := r.project.Files.Entry(found); !own {
 			continue
-		} else if found == file || file == "" && strings.HasPrefix(path.Base(found), class+".") {
+		} else if found == file || file == "" && class != "" && strings.HasPrefix(path.Base(found), class+".") {
 			return found, line
 		} else if first == "" {
 			first, firstLine = found, line

@@ -138,3 +138,10 @@ func TestABriefMessageSaysMoreThanAPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestWithoutAClassTheFirstOwnPlaceIsTheFailures(t *testing.T) {
+	r := &run{Job: Job{Dir: ".", project: project(t, map[string]string{"a.js": "", ".mocharc.js": ""})}, Site: Site{Root: "/repo"}}
+	if file, line := r.locate("", "", "at /repo/a.js:3:1\nat /repo/.mocharc.js:1:1"); file != "a.js" || line != 3 {
+		t.Errorf("got %s:%d", file, line)
+	}
+}
