@@ -31,6 +31,7 @@ func readPipenv(text string) (packages []Package, err error) {
 	return packages, err
 }
 
+//nolint:unparam // any text is a list of requirements
 func readRequirements(text string) (packages []Package, _ error) {
 	exactPin := regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:\[[^\]]*\])?\s*===?\s*([\w.!+-]+)\s*(?:$|[;#\\]|--)`)
 	for i, line := range strings.Split(text, "\n") {

@@ -3,7 +3,6 @@ package step
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"fmt"
 	"os"
 	"path"
