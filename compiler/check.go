@@ -22,7 +22,7 @@ func (r *Rules) Check() error {
 	c.ranking()
 	c.regexes(r.Traits)
 	for _, tool := range r.Tools {
-		for _, use := range append([]Use{tool.Use}, tool.Uses...) {
+		for _, use := range tool.allUses() {
 			c.use(use)
 		}
 	}
@@ -56,7 +56,7 @@ func (c *check) report(err error) {
 
 func (c *check) definition(name string) {
 	definition := c.Define[name]
-	if !regexp.MustCompile(`^[a-z][a-z0-9_]*$`).MatchString(name) || slices.ContainsFunc(Variables(), func(v Variable) bool { return v.Name == name }) {
+	if !regexp.MustCompile(`^[a-z][a-z0-9_]*$`).MatchString(name) || isVariable(name) {
 		c.report(definition.At.Errorf("%q cannot name a definition; use lower-case letters, digits and _, and no variable's name", name))
 	}
 	c.expr(definition, cel.DynType, "")

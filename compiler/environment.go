@@ -37,6 +37,10 @@ var Variables = sync.OnceValue(func() []Variable {
 	}
 })
 
+func isVariable(name string) bool {
+	return slices.ContainsFunc(Variables(), func(v Variable) bool { return v.Name == name })
+}
+
 // fieldNames lists the fields that the variables have.
 func fieldNames() (names []string) {
 	for _, fact := range []reflect.Type{reflect.TypeFor[model.Invocation](), reflect.TypeFor[model.Candidate]()} {

@@ -99,7 +99,7 @@ func (p *programs) compile(expr Expr) (*program, error) {
 // inspect declares the definitions that a node names, checks its literals and notes what it reads.
 func (p *programs) inspect(node ast.Expr, into *program, at yamlfile.Position) error {
 	name := node.AsIdent()
-	if slices.ContainsFunc(Variables(), func(v Variable) bool { return v.Name == name }) {
+	if isVariable(name) {
 		into.variables = append(into.variables, name)
 	} else if _, defined := p.definitions[name]; defined {
 		used, err := p.definition(name, at)

@@ -24,6 +24,8 @@ type Tool struct {
 	Use
 }
 
+func (t *Tool) allUses() []Use { return append([]Use{t.Use}, t.Uses...) }
+
 // A Use is one way to call a Tool.
 type Use struct {
 	Verbs  []string         `yaml:"verbs" doc:"The first words after the options. One must match."`

@@ -3,7 +3,6 @@ package policy
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,8 +12,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/topdown"
-
-	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 // The sets that own rules add to.
@@ -74,37 +71,6 @@ func compileOwn(files []File) (*ownRules, error) {
 	return &ownRules{compiler, 5 * time.Second}, checkRules(compiler)
 }
 
-func positionOf(location *ast.Location) yamlfile.Position {
-	return yamlfile.Position{File: location.File, Line: location.Row, Column: location.Col}
-}
-
-// located gives one of OPA's errors the form of Assay's own.
-func located(file string, err error, advice string) error {
-	at, message := yamlfile.Position{File: file, Line: 1, Column: 1}, err.Error()
-	first, _ := errors.AsType[*ast.Error](err)
-	if all, ok := errors.AsType[ast.Errors](err); ok && len(all) > 0 {
-		first = all[0]
-	}
-	var location *ast.Location
-	if failed, ok := errors.AsType[*topdown.Error](err); ok {
-		location, message = failed.Location, failed.Message
-	} else if first != nil {
-		location, message = first.Location, first.Message
-		if details, ok := first.Details.(*ast.RefErrInvalidDetail); ok && len(details.OneOf) > 0 {
-			known := make([]string, len(details.OneOf))
-			for i, value := range details.OneOf {
-				known[i] = strings.Trim(value.String(), `"`)
-			}
-			name := strings.Trim(details.Ref[details.Pos].String(), `"`)
-			message = fmt.Sprintf("there is no field %q here; %s", name, yamlfile.Suggest(name, known))
-		}
-	}
-	if location != nil && location.File != "" {
-		at = positionOf(location)
-	}
-	return at.Errorf("%s%s", message, advice)
-}
-
 func (o *ownRules) query(ctx context.Context, query string, options ...func(*rego.Rego)) (rego.ResultSet, error) {
 	limited, cancel := context.WithTimeout(ctx, o.timeLimit)
 	defer cancel()
@@ -157,31 +123,4 @@ func (w *ruleWatcher) TraceEvent(event topdown.Event) {
 	} else {
 		w.notText = rule.Location
 	}
-}
-
-// A TestResult is how one of a policy's tests ended.
-type TestResult struct {
-	Name    string `json:"name"`
-	At      string `json:"at"`
-	Failure string `json:"failure"` // empty if it passed
-}
-
-// Test evaluates each rule whose name starts with test_. It passes if it is true.
-func (p *Policy) Test(ctx context.Context) []TestResult {
-	results := []TestResult{}
-	for _, own := range p.own {
-		for rule := range rulesOf(own.compiler) {
-			if !strings.HasPrefix(nameOf(rule), "test_") {
-				continue
-			}
-			result := TestResult{Name: nameOf(rule), At: positionOf(rule.Location).String()}
-			if answer, err := own.query(ctx, rule.Ref().String()); err != nil {
-				result.Failure = err.Error()
-			} else if !answer.Allowed() {
-				result.Failure = "it is not true"
-			}
-			results = append(results, result)
-		}
-	}
-	return results
 }

@@ -15,8 +15,6 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
-
-	"github.com/assay-gate/assay/evidence/model"
 )
 
 //go:embed *.rego
@@ -137,15 +135,4 @@ func convert(from, into any) error {
 		return err
 	}
 	return json.Unmarshal(encoded, into)
-}
-
-// JudgeCheck fills in a check's gate, verdict and approval, and what becomes of each finding.
-func (p *Policy) JudgeCheck(ctx context.Context, check *model.Check) error {
-	var decision model.Check
-	if err := p.decide(ctx, "check", check, &decision); err != nil {
-		return err
-	}
-	check.Gate, check.Verdict, check.Approval = decision.Gate, decision.Verdict, decision.Approval
-	check.Findings, check.Files = decision.Findings, decision.Files
-	return nil
 }

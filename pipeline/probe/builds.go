@@ -36,7 +36,7 @@ func (s *survey) testBuilds(calls []*model.Invocation) map[*model.Invocation][]m
 func (b buildList) add(commands []model.Command, calls []*model.Invocation) []model.Command {
 	for _, call := range calls {
 		steps := model.Leaves(call)
-		runnable := len(call.Argv) > 0 && !call.Has(model.TraitUncertain) && !call.Has(model.TraitConditional) && !call.Has(model.TraitPiped)
+		runnable := len(call.Argv) > 0 && runsAsWritten(call)
 		switch {
 		case call.Role == model.RoleTest:
 			b.before[call] = slices.Clip(commands)
@@ -51,6 +51,11 @@ func (b buildList) add(commands []model.Command, calls []*model.Invocation) []mo
 		}
 	}
 	return commands
+}
+
+// runsAsWritten reports whether a call is sure to run, with known words, and its exit code counts.
+func runsAsWritten(call *model.Invocation) bool {
+	return !call.Has(model.TraitUncertain) && !call.Has(model.TraitConditional) && !call.Has(model.TraitPiped)
 }
 
 // doesMore reports whether a step tests, lints, installs, or reaches outside the copy.
@@ -91,7 +96,7 @@ func (s *survey) commandOf(step *model.Invocation) model.Command {
 // linters lists those that a command is sure to run, and whose exit code it obeys.
 func (s *survey) linters(calls []*model.Invocation) (commands []model.Command) {
 	for _, step := range model.Leaves(calls...) {
-		if step.Role == model.RoleLint && !step.Has(model.TraitUncertain) && !step.Has(model.TraitConditional) && !step.Has(model.TraitPiped) {
+		if step.Role == model.RoleLint && runsAsWritten(step) {
 			commands = append(commands, s.commandOf(step))
 		}
 	}

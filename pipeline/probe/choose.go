@@ -84,6 +84,10 @@ func (p *place) applyStop() {
 
 const stopped = "stopped: "
 
+func (c *candidate) usableButForAStop() bool {
+	return c.objection == "" || strings.HasPrefix(c.objection, stopped)
+}
+
 func (p *place) chooseTest() {
 	winner := p.best(kindTest, anyCandidate)
 	if winner == nil {
@@ -177,7 +181,7 @@ func (p *place) chooseSetup() {
 func (p *place) installFor(family string, lead *candidate, environment *finding) *candidate {
 	from := func(found *finding) *candidate {
 		i := slices.IndexFunc(p.candidates, func(c *candidate) bool {
-			return c.Kind == kindSetup && c.from == found && (c.objection == "" || strings.HasPrefix(c.objection, stopped))
+			return c.Kind == kindSetup && c.from == found && c.usableButForAStop()
 		})
 		if i < 0 {
 			return nil

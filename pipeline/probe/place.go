@@ -33,6 +33,14 @@ type finding struct {
 	members *follow.Workspace // once evaluated
 }
 
+// The kinds of candidate.
+const (
+	kindTest   = "test"
+	kindSetup  = "setup"
+	kindScript = "script"
+	kindStop   = "stop"
+)
+
 // A candidate is one proposal, with its evidence and its standing.
 type candidate struct {
 	model.Candidate

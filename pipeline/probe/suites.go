@@ -103,9 +103,8 @@ func (s *survey) suitesOf(scope model.Suite, p *place) []model.Suite {
 // defaults returns the runners behind a place's toolchain defaults, for the families that have no suite yet.
 func (s *survey) defaults(scope model.Suite, p *place, have []model.Suite) (suites []model.Suite) {
 	for _, c := range p.candidates {
-		usable := c.objection == "" || strings.HasPrefix(c.objection, stopped)
 		taken := func(suite model.Suite) bool { return suite.Family == c.Family && suite.Scope == p.dir }
-		if c.Kind == kindTest && c.from != nil && c.Family != "" && usable && !slices.ContainsFunc(slices.Concat(have, suites), taken) {
+		if c.Kind == kindTest && c.from != nil && c.Family != "" && c.usableButForAStop() && !slices.ContainsFunc(slices.Concat(have, suites), taken) {
 			scope.Declared = cmp.Or(scope.Declared, shell.Standalone(shell.In(p.dir, c.Command)))
 			own := scope
 			// A toolchain that lost to a task runner has to configure its build all the same.

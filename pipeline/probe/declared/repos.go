@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -145,15 +146,11 @@ func (r *Repo) Scopes() []model.Scope {
 }
 
 // areaIDs lists the areas in the order that they are written.
-func (r *Repo) areaIDs() (ids []string) {
-	for id := range r.Areas {
-		ids = append(ids, id)
-	}
-	slices.SortFunc(ids, func(a, b string) int {
+func (r *Repo) areaIDs() []string {
+	return slices.SortedFunc(maps.Keys(r.Areas), func(a, b string) int {
 		first, second := r.Areas[a].At, r.Areas[b].At
 		return cmp.Or(first.Line-second.Line, first.Column-second.Column, cmp.Compare(a, b))
 	})
-	return ids
 }
 
 func (r *Repo) check() error {
