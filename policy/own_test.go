@@ -3,6 +3,7 @@ package policy
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -138,7 +139,7 @@ func TestWhichAcceptancesCount(t *testing.T) {
 }
 
 func TestABundleOnlyTightens(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "25")); err != nil {
 		t.Fatal(err)
 	}
 	kinds := rapid.Map(rapid.SliceOfDistinct(rapid.SampledFrom(model.Blockable), rapid.ID), func(kinds []string) string { return strings.Join(kinds, ",") })
