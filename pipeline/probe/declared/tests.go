@@ -42,7 +42,8 @@ type Report struct {
 // ParseTests reads a tests.yaml. runners are the ids that an adapter may name.
 func ParseTests(name string, data []byte, runners []string) (*Tests, error) {
 	tests := &Tests{}
-	if err := yamlfile.Decode(name, data, tests); err != nil {
+	err := yamlfile.Decode(name, data, tests)
+	if err = cmp.Or(yamlfile.RequireVersion(tests.Version), err); err != nil {
 		return nil, err
 	}
 	adapters := map[string]string{
@@ -52,7 +53,7 @@ func ParseTests(name string, data []byte, runners []string) (*Tests, error) {
 	for _, runner := range runners {
 		adapters[runner] = runner
 	}
-	err := cmp.Or(yamlfile.RequireVersion(tests.Version), tests.check(tests.At))
+	err = tests.check(tests.At)
 	for i := range tests.Packages {
 		err = cmp.Or(err, tests.Packages[i].settle(adapters, tests.At))
 	}
