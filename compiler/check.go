@@ -212,6 +212,7 @@ func (c *check) ranking() {
 }
 
 func (c *check) ci(ci *CI) {
+	c.regex(ci.Expression)
 	c.regex(ci.ForTests)
 	c.regex(ci.ReadLast)
 	for _, embedded := range ci.Embedded {

@@ -146,15 +146,11 @@ func (e *Evaluator) data(name, format string) any {
 func (e *Evaluator) mentions(a arguments) any { return mentions(a.value, a.regex) }
 
 func mentions(value any, regex *regexp.Regexp) bool {
-	switch value := value.(type) {
-	case ref.Val:
-		return mentions(value.Value(), regex)
+	switch value := plain(value).(type) {
 	case string:
 		return regex.MatchString(value)
 	case []string:
 		return slices.ContainsFunc(value, regex.MatchString)
-	case []ref.Val:
-		return slices.ContainsFunc(value, func(item ref.Val) bool { return mentions(item, regex) })
 	case []any:
 		return slices.ContainsFunc(value, func(item any) bool { return mentions(item, regex) })
 	case map[string]any:

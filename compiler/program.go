@@ -42,7 +42,6 @@ type programs struct {
 	mutex     sync.Mutex
 	checker   *checker.Env
 	compiled  map[string]*program
-	declared  map[string]bool
 	compiling []string // the definitions under way, to catch a cycle
 }
 
@@ -53,7 +52,7 @@ func newPrograms(definitions map[string]Expr) (*programs, error) {
 	}
 	scope, err := checker.NewEnv(base.Container, base.CELTypeProvider(), checker.ValidatedDeclarations(base.declarations))
 	return &programs{
-		environment: base, definitions: definitions, checker: scope, compiled: map[string]*program{}, declared: map[string]bool{},
+		environment: base, definitions: definitions, checker: scope, compiled: map[string]*program{},
 	}, err
 }
 
@@ -161,14 +160,10 @@ func (p *programs) definition(name string, usedAt yamlfile.Position) (*program, 
 	p.compiling = append(p.compiling, name)
 	compiled, err := p.compile(p.definitions[name])
 	p.compiling = p.compiling[:len(p.compiling)-1]
-	if err != nil || p.declared[name] {
-		return compiled, err
+	if err != nil {
+		return nil, err
 	}
-	p.declared[name] = true
-	if err := p.checker.AddIdents(decls.NewVariable(name, compiled.result)); err != nil {
-		return nil, p.definitions[name].At.Errorf("the name %s is taken; choose another", name)
-	}
-	return compiled, nil
+	return compiled, p.checker.AddIdents(decls.NewVariable(name, compiled.result))
 }
 
 // explain puts CEL's first complaint at its place in the rule file, with the likely fix.

@@ -132,6 +132,7 @@ type CI struct {
 	SkippedKeys []string   `yaml:"skipped_keys" doc:"Keys that hold no commands."`
 	DirKeys     []string   `yaml:"dir_keys" doc:"Dotted keys that give the working directory."`
 	JobKeys     []string   `yaml:"job_keys" doc:"Keys whose presence makes a mapping one job."`
+	Expression  Regex      `yaml:"expression" doc:"Matches what the CI system replaces before a shell sees the text."`
 	ForTests    Regex      `yaml:"for_tests" doc:"Matches the path of a file that is named for tests."`
 	ReadLast    Regex      `yaml:"read_last" doc:"Matches the name of a file that is read after the others."`
 	Lines       []LineRule `yaml:"lines" doc:"The first rule that holds decides. A line that none takes is dropped."`

@@ -75,6 +75,7 @@ type Graph struct {
 	Files     []string `yaml:"files,required" doc:"Names of its JSON settings, in the workspace's root or in a member."`
 	Tables    []string `yaml:"tables,required" doc:"Keys that hold the table of tasks."`
 	Separator string   `yaml:"separator,required" doc:"What joins a member's name to its task's."`
+	RootName  string   `yaml:"root_name" doc:"The member's name that stands for the workspace's root."`
 	Links     []string `yaml:"links" doc:"Keys of a member's manifests that name the members it depends on."`
 	Projects  string   `yaml:"projects" doc:"A JSON file that makes any directory a member, and whose targets come before its scripts."`
 	Infers    Expr     `yaml:"infers" doc:"CEL, in the root, that holds if a member may have tests which no file declares."`

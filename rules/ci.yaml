@@ -24,6 +24,7 @@ ci:
   skipped_keys: [with, env, variables, environment, rules, only, except, strategy, services]
   dir_keys: [defaults.run.working-directory, working-directory, working_directory, workingDirectory]
   job_keys: [steps, script, commands]
+  expression: '\$\{\{.*?\}\}|<< *(?:parameters|pipeline)\..*?>>'
   for_tests: '(?i)(^|[/._-])(tests?|testing|ci|travis|circleci|pipelines?|drone|woodpecker|Jenkinsfile)([/._-]|$)'
   read_last: '(?i)e2e|playwright|cypress|nightly|release|deploy|docs?\b|publish|bench|fuzz'
 

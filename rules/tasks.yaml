@@ -41,7 +41,7 @@ task_files:
 
   turbo:
     <<: *npm
-    graph: {files: [turbo.json, turbo.jsonc], tables: [tasks, pipeline], separator: "#", links: [dependencies, devDependencies, optionalDependencies]}
+    graph: {files: [turbo.json, turbo.jsonc], tables: [tasks, pipeline], separator: "#", root_name: //, links: [dependencies, devDependencies, optionalDependencies]}
 
   nx:
     <<: *npm

@@ -67,8 +67,6 @@ func schemaOf(t reflect.Type, definitions object) object {
 		return object{"type": "boolean"}
 	case kind == reflect.Int:
 		return object{"type": "integer"}
-	case t.Name() == "":
-		return mappingSchema(t, definitions)
 	}
 	definitions[t.Name()] = mappingSchema(t, definitions)
 	return object{"$ref": "#/definitions/" + t.Name()}

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/assay-gate/assay/compiler"
 	"github.com/assay-gate/assay/evidence/extract"
@@ -146,8 +145,6 @@ func (r ciReader) createCommand(value *model.Value) {
 	r.script(follow.ShellText(value), value.Line, ".", r.whole, true)
 }
 
-var ciExpression = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{\{.*?\}\}|<< *(?:parameters|pipeline)\..*?>>`) })
-
 // endMarker is appended to a script, to learn the directory that it ends in.
 const endMarker = "\ue002"
 
@@ -156,7 +153,9 @@ func (r ciReader) script(text string, line int, dir string, job *ciJob, onlyPrep
 	if !r.afford(len(text) / bytesForACommand) {
 		return dir
 	}
-	text = ciExpression().ReplaceAllLiteralString(text, "$?")                                    // a value that only the run knows
+	if expression := r.rules.CI.Expression; expression.Value != "" {
+		text = r.rules.Regexp(expression).ReplaceAllLiteralString(text, "$?") // a value that only the run knows
+	}
 	calls, _ := shell.Read(text+"\n"+endMarker, shell.Setting{Dir: dir, Exists: r.files.Exists}) // PowerShell gives no lines
 	for _, call := range calls {
 		if call.Argv[0] == endMarker || !r.afford(1) {

@@ -12,9 +12,6 @@ import (
 	"github.com/assay-gate/assay/evidence/shell"
 )
 
-// rootMember is the name by which Turborepo's settings mean the workspace's root.
-const rootMember = "//"
-
 // A graph is one start of an orchestrator, which runs each member's task after those that it depends on.
 type graph struct {
 	*Follower
@@ -34,8 +31,9 @@ func (f *Follower) graph(p *peeling, reader string, in frame) *graph {
 	root, members := f.workspace(p.Dir, reader)
 	g := &graph{
 		Follower: f, Graph: f.rules.TaskFiles[reader].Graph, reader: reader, root: root, env: p.Env, in: in,
-		dirs: map[string]string{rootMember: root}, calls: map[job]*model.Invocation{},
+		dirs: map[string]string{}, calls: map[job]*model.Invocation{},
 	}
+	g.dirs[g.RootName] = root
 	for _, member := range members {
 		_, manifest := f.manifests(member, reader)
 		g.dirs[manifest.Get("name").String()], g.dirs[f.nameOf(member, reader)] = member, member
@@ -52,7 +50,7 @@ func (g *graph) run(members []string, asked request) (calls []*model.Invocation)
 		}
 	}
 	for _, task := range asked.names {
-		if len(asked.filters) == 0 && g.entry(g.root, rootMember+g.Separator+task) != nil {
+		if len(asked.filters) == 0 && g.entry(g.root, g.RootName+g.Separator+task) != nil {
 			add(g.root, task)
 		}
 	}
@@ -134,7 +132,7 @@ func (g *graph) target(j job) *model.Value {
 func (g *graph) setting(j job, keys ...string) *model.Value {
 	name := g.nameOf(j.dir, g.reader)
 	if j.dir == g.root {
-		name = rootMember
+		name = g.RootName
 	}
 	shared := cmp.Or(g.entry(g.root, name+g.Separator+j.task), g.entry(g.root, j.task))
 	return cmp.Or(g.target(j).Get(keys...), g.entry(j.dir, j.task).Get(keys...), shared.Get(keys...))
