@@ -2,7 +2,6 @@ package follow
 
 import (
 	"cmp"
-	"maps"
 	"os"
 	"path"
 	"slices"
@@ -37,6 +36,16 @@ type taskSet struct {
 type task struct {
 	model.Task
 	file string
+}
+
+// needs lists the prerequisites, for the stem that a pattern rule matched.
+func (t *task) needs(expand func(string) string, stem string) (names []string) {
+	for need := range strings.FieldsSeq(expand(strings.Join(t.Needs, " "))) {
+		if need != "|" {
+			names = append(names, strings.Replace(need, "%", stem, 1))
+		}
+	}
+	return names
 }
 
 // Task returns where a task is declared, if it exists.
@@ -83,7 +92,7 @@ func (f *Follower) include(set *taskSet, source compiler.TaskSource, file string
 	content := fact.Tasks
 	switch {
 	case fact.Data != nil:
-		content = tasksInData(fact.Data, source.At, set.Keys)
+		content = dataReader{set.Keys, f.rules.Regexp(set.Placeholder)}.tasks(fact.Data, source.At)
 	case content == nil:
 		content = f.tasksInText(fact.Text, source.Declares)
 	}
@@ -136,6 +145,18 @@ func (s *taskSet) find(name string) (found *task, stem string) {
 	return nil, ""
 }
 
+// callByName returns the words of a line that starts with a task's name, where the runner allows that.
+func (s *taskSet) callByName(line string) []string {
+	words := strings.Fields(line)
+	if !s.ByName || len(words) == 0 || s.tasks[words[0]] == nil {
+		return nil
+	}
+	if unquoted, err := shell.Split(line); err == nil {
+		return unquoted
+	}
+	return words
+}
+
 func (s *taskSet) makeVariables(env []string, overrides []model.Variable) *extract.MakeVariables {
 	variables := extract.NewMakeVariables(s.dir)
 	for _, pair := range env {
@@ -162,76 +183,4 @@ func (s *taskSet) defaultGoal() string {
 		return goal
 	}
 	return s.names[first]
-}
-
-func (f *Follower) tasksInText(text string, declares map[string]compiler.Regex) *model.TaskFile {
-	const mostTasks = 1_000
-	file := &model.TaskFile{}
-	for _, name := range slices.Sorted(maps.Keys(declares)) {
-		regex := f.rules.Regexp(declares[name])
-		for _, match := range regex.FindAllStringSubmatchIndex(text, mostTasks) {
-			file.Tasks = append(file.Tasks, model.Task{
-				Name: string(regex.ExpandString(nil, name, text, match)), Line: 1 + strings.Count(text[:match[0]], "\n"), Opaque: true,
-			})
-		}
-	}
-	return file
-}
-
-func tasksInData(data *model.Value, at []string, keys compiler.TaskKeys) *model.TaskFile {
-	file := &model.TaskFile{Variables: variablesIn(data, keys)}
-	for name, body := range data.Get(at...).Pairs() {
-		task := model.Task{
-			Name: name, Line: body.Line, Actions: actionsIn(body, keys), Dir: body.Get(keys.Dir).String(), Variables: variablesIn(body, keys),
-		}
-		for _, key := range keys.Needs {
-			for _, need := range actionsIn(body.Get(key), keys) {
-				task.Needs = append(task.Needs, cmp.Or(need.Task, need.Shell))
-			}
-		}
-		task.Opaque = body.Kind == model.KindMap && len(task.Actions)+len(task.Needs) == 0
-		file.Tasks = append(file.Tasks, task)
-	}
-	return file
-}
-
-func actionsIn(body *model.Value, keys compiler.TaskKeys) (actions []model.Action) {
-	for _, item := range body.List() {
-		if item.Kind == model.KindText {
-			actions = append(actions, model.Action{Shell: item.Text, Line: item.Line})
-		}
-		for key, value := range item.Pairs() {
-			switch {
-			case slices.Contains(keys.Commands, key):
-				actions = append(actions, actionsIn(value, keys)...)
-			case slices.Contains(keys.Words, key):
-				actions = append(actions, model.Action{Shell: ShellText(value), Line: value.Line})
-			case slices.Contains(keys.Calls, key):
-				actions = append(actions, model.Action{Task: value.Text, Line: value.Line})
-			}
-		}
-	}
-	return actions
-}
-
-func variablesIn(table *model.Value, keys compiler.TaskKeys) (variables []model.Variable) {
-	for _, key := range []string{keys.Variables, keys.Env} {
-		for name, value := range table.Get(key).Pairs() {
-			variable := model.Variable{Name: name, Value: value.Text, Exported: key == keys.Env}
-			if value.Kind == model.KindMap || value.Kind == model.KindList {
-				variable.Value = shell.Unknown
-			}
-			variables = append(variables, variable)
-		}
-	}
-	return variables
-}
-
-// ShellText returns a command that is written either as text or as a list of its words.
-func ShellText(command *model.Value) string {
-	var words []string
-	for _, word := range command.Items {
-		words = append(words, word.Text)
-	}
-	return command.Text + shell.Join(words)
 }
