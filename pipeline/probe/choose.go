@@ -10,11 +10,11 @@ import (
 	"github.com/assay-gate/assay/evidence/shell"
 )
 
-// choose settles a place's test and setup commands. Families in covered are tested from above.
-func (p *place) choose(choices Choices, covered []string) {
+// choose settles a place's test and setup commands.
+func (p *place) choose(choices Choices) {
 	p.gather()
 	for _, c := range p.candidates {
-		if c.Kind == kindTest && c.objection == "" && slices.Contains(covered, c.Family) {
+		if c.Kind == kindTest && c.objection == "" && slices.Contains(p.covered, c.Family) {
 			c.objection = "a command above runs these tests"
 		}
 	}
@@ -200,7 +200,7 @@ func (p *place) installFor(family string, lead *candidate, environment *finding)
 	}
 	used := slices.ContainsFunc(model.Leaves(p.test.calls()...), func(step *model.Invocation) bool { return step.Family == family && step.Dir == p.dir })
 	// Which installs a task needs is not known, so it gets them all. Configuring another build is no install.
-	if used || lead.Tier != compiler.TierToolchain && !slices.ContainsFunc(install.Steps, isBuild) {
+	if used || slices.Contains(p.uninstalled, family) || lead.Tier != compiler.TierToolchain && !slices.ContainsFunc(install.Steps, isBuild) {
 		return install
 	}
 	return nil

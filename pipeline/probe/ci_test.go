@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/shell"
 )
 
 // rootLines lists what was found at the root, the choice first.
@@ -106,5 +107,28 @@ func TestCIRunsItToo(t *testing.T) {
 	root := examine(t, with("npm", tree{workflow: steps("npm test")}), Choices{}).Dirs[0]
 	if !root.Test.InCI || root.Setup.InCI || len(root.Alternatives) > 0 {
 		t.Errorf("test %+v, setup %+v, alternatives %v", root.Test, root.Setup, root.Alternatives)
+	}
+}
+
+func TestWhatCIRunsAtTheRoot(t *testing.T) {
+	var got []string
+	for _, program := range RootCI(shippedRules(t), listed(t, tree{
+		".github/workflows/a-docs.yml": steps("last"),
+		".github/workflows/b.yml":      steps("next << parameters.a >> \\\n  continued"),
+		".github/workflows/test.yml":   "script: [[first, 'echo quiet'], {not: text}]\nsteps: [{run: 'cd / && away'}]",
+		"Jenkinsfile":                  `sh "embedded"`,
+		".devcontainer.json":           `{"onCreateCommand": "no CI"}`,
+	})) {
+		got = append(got, strings.ReplaceAll(program.Text, shell.Unknown, "?"))
+	}
+	if want := []string{"first", "next ? continued", "last", "embedded"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestACILineIsCitedAsOneLine(t *testing.T) {
+	root := examine(t, tree{".travis.yml": "script: |\n  true\n  bats \\\n    t\n"}, Choices{}).Dirs[0]
+	if root.Test == nil || root.Test.Command != "bats t" || root.Test.Line != 3 {
+		t.Errorf("got %+v", root.Test)
 	}
 }

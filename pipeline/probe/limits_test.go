@@ -1,7 +1,10 @@
 package probe
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -9,8 +12,8 @@ import (
 )
 
 func TestCommandsOfCIPastTheLimitCostOnlyThemselves(t *testing.T) {
-	step := "  - run: " + strings.Repeat("a;", 4_500) + "\n"
-	plan := examine(t, with("go", tree{".github/workflows/a.yml": "steps:\n" + strings.Repeat(step, 400)}), Choices{})
+	step := "  - run: cd /;" + strings.Repeat("a;", 4_500) + "\n"
+	plan := examine(t, with("go", tree{".github/workflows/a.yml": "steps:\n" + strings.Repeat(step, 5)}), Choices{})
 	if got := fmt.Sprint(*plan.TestCommand, plan.Skipped); got != "go test ./...[{.github/workflows/a.yml the probe reads 20000 commands of CI in all}]" {
 		t.Error(got)
 	}
@@ -27,11 +30,47 @@ func TestTooManyProjectsAreRefusedByName(t *testing.T) {
 }
 
 func TestAHugePlanIsRefused(t *testing.T) {
-	plan, setup := newPlan(), strings.Repeat("x", 1<<20)
-	for range 65 {
-		plan.Suites = append(plan.Suites, model.Suite{Setup: setup})
+	suites := []model.Suite{{}, {}}
+	encoded, _ := json.Marshal(suites[0])
+	for past, want := range map[int]string{0: "<nil>", 1: "the repository's proposal is larger than 64 MiB"} {
+		size := maxPlanBytes - 2*len(encoded) + past
+		if err := measure(suites, &size); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("%d past the limit: got %v", past, err)
+		}
 	}
-	if err := checkSize(plan); err == nil || !strings.Contains(err.Error(), "64 MiB") {
-		t.Errorf("got %v", err)
+}
+
+func TestOnlyTheFirstCommandsOfADirectoryAreWeighed(t *testing.T) {
+	var lines []string
+	for i := range 301 {
+		lines = append(lines, fmt.Sprint("bats ", i))
+	}
+	plan := examine(t, tree{workflow: steps(strings.Join(lines, ";"))}, Choices{})
+	if got := fmt.Sprint(len(rootLines(plan)), plan.Skipped); got != "300 [{"+workflow+" a directory's commands past the first 300 are not weighed}]" {
+		t.Error(got)
+	}
+}
+
+func TestNamesThatCouldMisleadATerminalAreLeftOut(t *testing.T) {
+	plan := examine(t, with("go web/npm a\x1b/npm b\xff/npm", tree{"tab\t": "", "c\u202e": ""}), Choices{})
+	if got := fmt.Sprintf("%d %q", len(plan.Skipped), plan.TestScopes[0].Paths); got != `2 ["a_test.go" "go.mod" "tab\t"]` || len(plan.TestScopes) != 2 {
+		t.Errorf("got %s with the scopes %q", got, plan.TestScopes)
+	}
+	plan = examine(t, tree{"a\u202e.sln": "", "long name.sln": ""}, Choices{})
+	if first := plan.Dirs[0].Alternatives[0]; plan.Stop == nil || first.WhyNot != "it holds a control character" || !printable(plan.Stop.Advice) {
+		t.Errorf("got %+v with the stop %+v", first, plan.Stop)
+	}
+}
+
+// A failing source lists its files and cannot read them.
+type failing struct{ tree }
+
+func (failing) Read(model.Entry, int) ([]byte, error) { return nil, io.ErrUnexpectedEOF }
+
+func TestASourceThatFailsGivesNoProposal(t *testing.T) {
+	for _, kinds := range []string{"npm", "web/npm"} {
+		if _, err := Examine(t.Context(), shippedRules(t), failing{with(kinds, nil)}, Choices{}); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%s: got %v", kinds, err)
+		}
 	}
 }

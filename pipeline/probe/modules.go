@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
@@ -64,7 +65,7 @@ func (s *survey) splitAtBorders(suites []model.Suite) []model.Suite {
 		var modules []string
 		byWord := map[string]string{}
 		for _, word := range suite.Argv[1:] {
-			if word == "." || len(word) > 2 && word[:2] == "./" {
+			if word == "." || strings.HasPrefix(word, "./") {
 				if byWord[word] = s.moduleOf(shell.Resolve(suite.Dir, word), border); !slices.Contains(modules, byWord[word]) {
 					modules = append(modules, byWord[word])
 				}
@@ -93,7 +94,7 @@ func moved(suite model.Suite, module, home string, moduleByWord map[string]strin
 		case !isPath || named == module && module == home:
 			suite.Argv = append(suite.Argv, word)
 		case named == module:
-			suite.Argv = append(suite.Argv, "."+shell.Resolve(from, word)[len(module):])
+			suite.Argv = append(suite.Argv, strings.TrimSuffix("./"+relative(shell.Resolve(from, word)+"/", module), "/"))
 		}
 	}
 	return suite

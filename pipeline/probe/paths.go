@@ -48,7 +48,8 @@ func matcher(patterns []string) func(path string) bool {
 	}
 }
 
-// paths returns the patterns of a place's scope. The root's name what no nested scope claims.
+// paths returns the patterns of a place's scope. The root's name what no nested scope claims,
+// and each scope in which the root tests another family.
 func (l *layout) paths(p *place) []string {
 	if p != l.root || len(l.nested) == 0 {
 		return []string{everythingIn(p.dir)}
@@ -64,7 +65,7 @@ func everythingIn(dir string) string { return strings.TrimPrefix(literal(dir)+"/
 func (l *layout) unclaimed(dir string) (patterns []string) {
 	for name, isDir := range l.files.Children(dir) {
 		switch child := path.Join(dir, name); {
-		case !printable(name) || isDir && l.owner(child) != l.root:
+		case !printable(name) || isDir && l.owner(child) != l.root && len(l.owner(child).covered) == 0:
 		case !isDir:
 			patterns = append(patterns, literal(child))
 		case l.aboveScope[child]:

@@ -24,6 +24,9 @@ type place struct {
 	test       *command
 	setup      *command
 	stopper    *finding
+
+	covered     []string // the families that a command above tests here
+	uninstalled []string // those of them that no workspace above installs
 }
 
 // A finding is a detector with the file that marks a place.

@@ -215,8 +215,13 @@ func TestScopes(t *testing.T) {
 
 func TestMissingProgramsAreNamed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	plan := examine(t, tree{"edge/deno.json": "{}"}, Choices{})
-	if fmt.Sprint(plan.Missing) != "[{deno edge}]" || len(plan.TestScopes) != 1 {
-		t.Errorf("missing %v, with the scopes %v", plan.Missing, plan.TestScopes)
+	files := tree{"edge/deno.json": "{}", "py/requirements.txt": "", "py/Makefile": "test:\n\tpytest"}
+	for want, choices := range map[string]Choices{
+		"[{deno edge} {make py} {python3 py}]": {},
+		"[{deno edge} {make py}]":              {Setup: new("")},
+	} {
+		if got := fmt.Sprint(examine(t, files, choices).Missing); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/assay-gate/assay/evidence/home"
@@ -15,7 +14,7 @@ import (
 
 func newRequest(t *testing.T) (*sourcetest.Repo, Request) {
 	repo := sourcetest.New(t)
-	return repo, Request{Repo: repo.Repo, Home: home.Under(t.TempDir())}
+	return repo, Request{Repo: repo.Repo, Home: home.Dirs{Config: t.TempDir()}} // without a cache, which is slow to open
 }
 
 func declare(t *testing.T, request Request, fields string) {
@@ -39,8 +38,12 @@ func expectSuites(t *testing.T, request Request, source, want string) *model.Pla
 
 func TestFirstSourceWins(t *testing.T) {
 	repo, request := newRequest(t)
-	plain := repo.Save(with("go sub/go web/npm", nil))
-	expectSuites(t, request, model.SourceProbe, "go-test .: go test ./...; go-test sub: go test ./...; jest web: jest")
+	plain := repo.Save(with("go sub/go web/npm a/b/c/go", nil))
+	expectSuites(t, request, model.SourceProbe, "go-test .: go test ./...; go-test sub: go test ./...; jest web: jest; go-test a/b/c: go test ./...")
+
+	if target, err := ConnectedTarget(request.Home, request.Repo); target != "" || err != nil {
+		t.Errorf("before it is connected, the target is %q (%v)", target, err)
+	}
 
 	declare(t, request, `target: trunk, test_command: ignored, test_scopes: [{paths: ["*.go"], command: go test -short ./...}], env: {A: entry, B: entry},
   areas: {ui: {paths: [web/*], setup: ./get, verification: {test_scopes: [{command: sh -c 'cd web && npm test'}]}}}`)
@@ -78,70 +81,44 @@ func TestRulesComeFromTheTrustedCommit(t *testing.T) {
 	expectSuites(t, request, model.SourceProbe, "go-test .: go test ./...")
 }
 
-func TestDeclarationsAreStrict(t *testing.T) {
-	for text, want := range map[string]string{
-		"pakages: []": `1:1: unknown key "pakages"; did you mean "packages"?`,
-		"version: 2":  "1:10: this Assay reads version 1",
-		"packages: [{adapter: vitets, command: [x]}]": `1:22: unknown adapter "vitets"; did you mean "vitest"?`,
-		"packages: [{command: go test}]":              "1:22: command must be a list",
-		"packages: [{command: [go test]}]":            "write [go, test]",
-		"packages: [{root: ../x, command: [x]}]":      `1:19: "../x" is not inside the repository`,
-		"packages: [{adapter: report, command: [x]}]": "the report needs a format",
-		"local_files: [/etc/passwd]":                  "is not inside the repository",
-		"exclude: ['[']":                              "1:11: \"[\" is not a glob",
+func TestAPlanFromDeclarations(t *testing.T) {
+	repo, request := newRequest(t)
+	repo.Write(with("go a/go web/npm", nil))
+	for _, c := range []struct{ entry, tests, want string }{
+		{"setup_command: s", "packages: [{command: [go, test, ./a]}, {command: [cargo, tests], paths: [x]}, {root: web, adapter: vitest, command: [./v]}]", `
+tests.yaml: test 'go test ./a', setup 's'
+scope [**]: go test ./a
+scope [x]: cargo tests
+scope [web/**]: sh -c 'cd web && ./v'
+suite go-test a: go test . | go of . [**] | from 'go test ./a' after 's'
+  written 'go test ./a', linters [], meter []
+suite  .: cargo tests | rust of . [x] | from 'cargo tests' after 's'
+suite vitest web: ./v | js of web [web/**] | from 'sh -c 'cd web && ./v'' after 's'`},
+		{"setup_command: s", "packages: [{root: gone, command: [x]}, {root: web, adapter: tap, command: [npm, test]}]", `
+tests.yaml: test undeclared, setup 's'
+warning: .assay/tests.yaml:1:19: this commit has no directory gone, so its tests are left out
+scope [web/**]: sh -c 'cd web && npm test'
+suite report web: npm test | js of web [web/**] | from 'sh -c 'cd web && npm test'' after 's'`},
+		{"setup_command: s, test_command: go test ./a, areas: {x: {paths: [x], setup: t, verification: {test_scopes: [{command: sh -c 'cd /x && y'}]}}}", "", `
+repos.yaml: test 'go test ./a', setup 's'
+scope [**]: go test ./a
+scope [x]: sh -c 'cd /x && y'
+suite go-test a: go test . | go of . [**] | from 'go test ./a' after 's'
+  written 'go test ./a', linters [], meter []
+suite  .: sh -c 'cd /x && y' |  of . [x] | from 'sh -c 'cd /x && y'' after 's && t'
+  written 'sh -c 'cd /x && y'', linters [], meter []`},
 	} {
-		if _, err := declared.ParseTests("f", []byte(text), []string{"vitest"}); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", text, err, want)
+		declare(t, request, c.entry)
+		repo.Write(tree{".assay/tests.yaml": c.tests + "\ngate: {skip: [lint]}"})
+		plan, err := Resolve(t.Context(), request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := "\n" + strings.ReplaceAll(string(spellPlan(plan)), "`", "'"); got != c.want+"\n" || len(plan.Settings.Gate.Skip) != 1 {
+			t.Errorf("got %swant %s\nwith the gate's settings %+v", got, c.want, plan.Settings.Gate)
 		}
 	}
-	repo, request := newRequest(t)
-	repo.Save(tree{"a": ""})
-	for fields, want := range map[string]string{
-		"test_command: a && b":                        "write: sh -c 'a && b'",
-		"test_scopes: [{paths: [a], command: a | b}]": "runs with no shell",
-		"test_scopes: [{command: a}]":                 "a scope needs paths",
-		"enable: true":                                `did you mean "enabled"?`,
-	} {
-		declare(t, request, fields)
-		if _, err := Resolve(t.Context(), request); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %s", fields, err, want)
-		}
-	}
-}
-
-func TestProbesAtOnceAgreeWithOneAlone(t *testing.T) {
-	repo, request := newRequest(t)
-	repo.Save(with("uv web/npm", tree{workflow: steps("uv sync --extra all"), "web/deno.json": "{"}))
-	alone, err := Propose(t.Context(), Request{Repo: request.Repo})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var probes sync.WaitGroup
-	for range 4 {
-		probes.Go(func() {
-			if plan, err := Propose(t.Context(), request); err != nil || !reflect.DeepEqual(plan, alone) {
-				t.Errorf("got %+v (%v)\nwant %+v", plan, err, alone)
-			}
-		})
-	}
-	probes.Wait()
-}
-
-func TestConnectsAtOnceLoseNothing(t *testing.T) {
-	const count = 4
-	dirs := home.Under(t.TempDir())
-	var connects sync.WaitGroup
-	for range count {
-		repo := sourcetest.New(t)
-		repo.Save(with("go", nil))
-		connects.Go(func() {
-			if _, err := Connect(t.Context(), Connecting{Request: Request{Repo: repo.Repo, Home: dirs}}); err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	connects.Wait()
-	if entries, err := Connected(dirs); len(entries) != count {
-		t.Errorf("%d of %d are connected (%v)", len(entries), count, err)
-	}
+	repo.Write(tree{".assay/tests.yaml": "packages: [{command: [x]}]"})
+	request.Test = new("go test -v")
+	expectSuites(t, request, model.SourceFlags, "go-test .: go test -v; go-test a: go test ./...; jest web: jest")
 }

@@ -33,7 +33,7 @@ func (s *survey) layOut(choices Choices) (*layout, error) {
 	}
 	s.readCI()
 	l.root.fire()
-	l.root.choose(choices, nil)
+	l.root.choose(choices)
 	if l.root.stopper != nil {
 		l.stopped = append(l.stopped, l.root)
 	}
@@ -84,22 +84,24 @@ func (l *layout) owner(dir string) *place {
 func (l *layout) fit(p *place) {
 	owner, families := l.owner(p.dir), p.families()
 	reached := owner.familiesTestedIn(p)
-	var covered []string
 	for _, family := range families {
 		ownModule := l.rules.Families[family].Border != ""
 		if slices.Contains(reached, family) || owner.test != nil && owner.runs(family) && owner.hasMember(p, family) || owner != l.root && !ownModule {
-			covered = append(covered, family)
+			p.covered = append(p.covered, family)
+		}
+		if slices.Contains(reached, family) && !owner.hasMember(p, family) {
+			p.uninstalled = append(p.uninstalled, family)
 		}
 	}
-	if len(covered) == len(families) && (len(families) > 0 || len(reached) > 0 || owner != l.root) {
+	if len(p.covered) == len(families) && (len(families) > 0 || len(reached) > 0 || owner != l.root) {
 		hasTests := func(family string) bool { return owner.hasMember(p, family) && !l.follower.Untested(p.dir, family) }
 		if !owner.prepares(p) && (len(reached) > 0 || slices.ContainsFunc(families, hasTests)) {
-			p.choose(Choices{}, families)
+			p.choose(Choices{})
 			owner.absorb(p)
 		}
 		return
 	}
-	p.choose(Choices{}, covered)
+	p.choose(Choices{})
 	l.seen = append(l.seen, p)
 	switch {
 	case p.stopper != nil && !l.rootAnswersFor(p):

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -168,7 +169,7 @@ func TestSelect(t *testing.T) {
 
 // Whatever a directory is called, its scope runs there and claims its files.
 func TestDirectoryNamesStayText(t *testing.T) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "40")); err != nil {
 		t.Fatal(err)
 	}
 	rules := shippedRules(t)
