@@ -3,8 +3,9 @@
 version: 1
 packages:
   # These three trees answer for their own code, so a survivor reruns no later stage.
-  - command: [go, test, ./compiler/..., ./policy/..., ./pipeline/probe/...]
-    paths: ["compiler/*", "policy/*", "pipeline/probe/*", "rules/*", go.mod, go.sum]
+  - {root: compiler, command: [go, test, ./...], paths: ["compiler/*", "rules/*", go.mod, go.sum]}
+  - {root: policy, command: [go, test, ./...], paths: ["policy/*", go.mod, go.sum]}
+  - {root: pipeline/probe, command: [go, test, ./...], paths: ["pipeline/probe/*", "rules/*", go.mod, go.sum]}
   - command: [go, test, ./bench/..., ./cmd/internal/..., ./evidence/..., ./pipeline/check/..., ./pipeline/gate/..., ./pipeline/ingest, ./pipeline/run/...,
       ./pipeline/batch/job, ./pipeline/batch/kept, ./pipeline/batch/pool, ./pipeline/batch/query]
     paths: ["*", "!compiler/*", "!policy/*", "!pipeline/probe/*"]
