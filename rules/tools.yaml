@@ -357,6 +357,7 @@ tools:
     traits: {lends-nothing: '--(without|deployment|path|gemfile)'}
   - {names: [gem], uses: [{verbs: [install, update], role: system}]}
   - {names: [rspec], family: ruby, project: true, role: test, runner: rspec}
+  - {names: [test-unit], family: ruby, project: true, role: test, runner: test-unit}
   - {names: [cucumber], family: ruby, project: true, role: test}
   - {names: [rake, rails], family: ruby, project: true, committed: true, uses: [{args: '(^| )(test|spec)(:\w+)?( |$)', role: test, runner: minitest}]}
   - {names: [php], family: php, valued: [-d], uses: [{args: '(phpunit|pest)\b', role: launch}, {verbs: [artisan test], role: test}], traits: {inline-script: '(^| )-r '}}

@@ -140,6 +140,7 @@ runners:
 
   - {id: rspec, launched: true}
   - {id: minitest, launched: true}
+  - {id: test-unit, launched: true}
   - {id: phpunit, bins: vendor/bin}
 
   - id: dotnet

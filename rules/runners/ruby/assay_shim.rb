@@ -1,6 +1,6 @@
 # frozen_string_literal: true
 
-# Tells Assay what RSpec and Minitest do, and runs the tests that it chooses.
+# Tells Assay what RSpec, Minitest and test-unit do, and runs the tests that it chooses.
 # It is loaded before Bundler, so it requires nothing: that would fix a gem's version.
 module AssayShim
   FOLDER = ENV.fetch("ASSAY_SHIM", "")
@@ -36,6 +36,12 @@ module AssayShim
       path = clean(File.expand_path(file.to_s, @start))
       { unit: path.start_with?(ROOT) ? path.delete_prefix(ROOT) : "",
         name: clean(name).gsub(ROOT, "").gsub(/0x\h{8,}/, "0x").split.join(" ") }
+    end
+
+    # A class without a constant, as a spec makes, is placed by its method.
+    def identify_method(owner, method, label)
+      file = (Object.const_source_location(NAME.bind(owner).call.to_s) rescue nil)&.first
+      identify(file || owner.instance_method(method).source_location&.first, "#{owner.name}##{label}")
     end
 
     def wanted?(test)
@@ -87,6 +93,7 @@ module AssayShim
       when "Minitest::Test"
         opened.prepend(MinitestTest)
         opened.singleton_class.prepend(MinitestClass)
+      when "Test::Unit::UI::TestRunnerMediator" then opened.prepend(TestUnitMediator)
       when "RSpec::Core::Runner" then opened.prepend(RSpecRunner)
       when "RSpec::Core::Reporter" then opened.prepend(RSpecReporter)
       when "RSpec::Core::FilterManager" then opened.prepend(RSpecFilter)
@@ -118,8 +125,7 @@ module AssayShim
 
     # A spec's tests are numbered, and a new one would rename those after it.
     def assay_test(method)
-      file = (Object.const_source_location(NAME.bind(self).call.to_s) rescue nil)&.first
-      AssayShim.identify(file || instance_method(method).source_location&.first, "#{name}##{method.to_s.sub(/\Atest_\d{4}_/, "")}")
+      AssayShim.identify_method(self, method, method.to_s.sub(/\Atest_\d{4}_/, ""))
     end
   end
 
@@ -136,6 +142,53 @@ module AssayShim
           AssayShim.result(test, faults.empty? ? status : "failed", faults.map { |fault| "#{fault.message}\n#{fault.location}" }.join("\n"))
         end
       end
+    end
+  end
+
+  module TestUnitMediator
+    def run(*)
+      AssayShim.outermost(:assay_mediator) do |own|
+        next super unless own
+
+        assay_prune(@suite)
+        assay_listen
+        AssayShim.suite { super }
+      end
+    end
+
+    private
+
+    def assay_test(test)
+      AssayShim.identify_method(test.class, test.method_name, test.local_name)
+    end
+
+    # An emptied class goes too, so that its startup does not run.
+    def assay_prune(suite)
+      suite.tests.select! { |test| test.respond_to?(:tests) ? !assay_prune(test).empty? : AssayShim.wanted?(assay_test(test)) }
+      suite.tests
+    end
+
+    def assay_listen
+      outcome = faults = nil
+      add_listener(self.class::STARTED) { |result| outcome = result }
+      add_listener(Test::Unit::TestCase::STARTED_OBJECT) do |test|
+        faults = []
+        AssayShim.tell("start", **assay_test(test))
+      end
+      # Between tests, a fault is that of a class's startup or shutdown.
+      add_listener(Test::Unit::TestResult::FAULT) { |fault| faults ? faults << fault : assay_result({}, [fault]) }
+      add_listener(Test::Unit::TestCase::FINISHED_OBJECT) do |test|
+        assay_result(assay_test(test), faults)
+        faults = nil
+        outcome.stop if AssayShim.halted && outcome.respond_to?(:stop)
+      end
+    end
+
+    def assay_result(test, faults)
+      failures = faults.grep(Test::Unit::Failure) + faults.grep(Test::Unit::Error)
+      return AssayShim.result(test, "failed", failures.map(&:long_display).join("\n")) unless failures.empty?
+
+      AssayShim.result(test, faults.all?(Test::Unit::Notification) ? "passed" : "skipped", "") unless test.empty?
     end
   end
 

@@ -1,2 +1,2 @@
-# Any command that starts Minitest or RSpec, in its own process or in another, as `rake test` and `rake spec` do.
+# Any command that starts Minitest, test-unit or RSpec, in its own process or in another, as `rake test` and `rake spec` do.
 drop: '^--fail-fast$'

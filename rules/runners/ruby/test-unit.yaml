@@ -1,0 +1,1 @@
+drop: '^--stop-on-failure$'
