@@ -32,6 +32,13 @@ families:
       !exists("**/*{test,Test,spec,Spec}*.{js,mjs,cjs,jsx,ts,mts,cts,tsx,coffee}") && !exists("**/*{test,spec}*/**") &&
       exists("**/*.{js,mjs,jsx,ts,tsx}") && !grep("vite*.config.*", 'includeSource')
     relative_env: [NODE_PATH]
+    direct:
+      # ts-scripts ends in this command, unless its settings list folders and configurations. Old releases ran Jest.
+      - when: >-
+          json("package.json").?scripts.?test.orValue("").matches(r'\bts-scripts (test|specs)( --coverage)? *($|&&)') &&
+          grep("package.json", '"@borderless/ts-scripts":') && grep("package.json", '"(vitest|@vitest/[^"]+)":') &&
+          !json("package.json")[?"ts-scripts"].?test.hasValue()
+        run: vitest run --passWithNoTests
 
   rust:
     untested: >-
