@@ -62,6 +62,8 @@ outline:
     (method_declaration name: (_) @implicit
       (#match? @implicit "^(String|Error|Format|Unwrap|Is|As|Scan|Value|(Unm|M)arshal[A-Z]\\w*)$")) @function
   - '((comment) @frame (#match? @frame "^//(go:|export )"))'
+  # gofmt adds this line to say again what the next one does.
+  - '((comment) @additive . (comment) @older (#match? @additive "^//go:build ") (#match? @older "^// \\+build "))'
   # These cost a build for each mutant, or hold one value: one mistake is enough.
   - |
     [(const_spec) (type_spec)] @sparse

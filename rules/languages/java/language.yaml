@@ -58,6 +58,8 @@ outline:
     (enum_constant arguments: (_) @sparse)
     (field_declaration (variable_declarator value: (array_initializer) @sparse))
     (field_declaration (variable_declarator value: (array_creation_expression (array_initializer) @sparse)))
+    (method_invocation object: (_) @class name: (_) @maker arguments: (_) @sparse
+      (#match? @class "(List|Set|Map|Stream|Arrays)$") (#any-of? @maker "of" "ofEntries" "asList"))
   - |
     (method_invocation object: (_) @callee name: (_) @callee) @call
     (method_invocation !object name: (_) @callee) @call

@@ -41,7 +41,9 @@ outline:
     ((property_declaration) @declared (#not-match? @declared "=|\\bby\\b|\\bget\\(\\)"))
     ((class_declaration) @frame (#not-match? @frame "\\{"))
     (enum_entry) @frame
-  - '(enum_entry (value_arguments) @sparse)'
+  - |
+    (enum_entry (value_arguments) @sparse)
+    (call_expression . (identifier) @maker (value_arguments) @sparse (#match? @maker "(?i)(list|set|map|array)Of$"))
   - |
     (call_expression . [(identifier) (navigation_expression)] @callee) @call
     (call_expression . (call_expression . [(identifier) (navigation_expression)] @callee)) @call

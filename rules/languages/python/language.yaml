@@ -53,6 +53,8 @@ outline:
   - |
     (assignment right: [(list) (tuple) (set)] @sparse)
     (assignment right: (dictionary (pair) @sparse))
+    (assignment right: (call function: (identifier) @maker arguments: (argument_list [(list) (tuple) (set)] @sparse))
+      (#any-of? @maker "frozenset" "set" "tuple" "list" "sorted"))
   - |
     (expression_statement (call function: (_) @callee)) @call
     (expression_statement (await (call function: (_) @callee))) @call

@@ -30,9 +30,12 @@ outline:
   - |
     ((call !receiver method: (identifier) @which) @inert (#any-of? @which "require" "require_relative" "autoload"))
     "end" @inert
+    ((assignment left: (constant) @which right: (string)) @inert (#eq? @which "VERSION"))
   - |
     ((call !receiver method: (identifier) @which) @frame
       (#any-of? @which "attr_reader" "attr_writer" "attr_accessor" "include" "extend" "prepend" "private_constant" "alias_method"))
+    ((call !receiver method: (identifier) @which arguments: (argument_list . (simple_symbol))) @frame
+      (#any-of? @which "private" "protected" "public" "module_function" "private_class_method" "public_class_method"))
     ((identifier) @frame (#any-of? @frame "private" "protected" "public" "module_function"))
     [(alias) (class !body) (module !body) (method !body) "begin" "else" "ensure"] @frame
   - '(assignment right: [(array) (hash) (string_array) (call receiver: [(array) (hash) (string_array)])] @sparse)'

@@ -30,6 +30,7 @@ outline:
   - '[(package_clause !body) (import_declaration) (function_declaration) (val_declaration)] @inert'
   - '(type_definition) @declared'
   - '[(class_definition !body) (object_definition !body) (trait_definition !body) (enum_case_definitions)] @frame'
+  - '(call_expression function: (identifier) @maker arguments: (_) @sparse (#any-of? @maker "List" "Seq" "Set" "Map" "Vector" "Array"))'
   - '(call_expression function: [(identifier) (field_expression)] @callee) @call'
   - '(if_expression consequence: (_) @body !alternative) @guard'
 
