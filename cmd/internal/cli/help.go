@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/assay-gate/assay/cmd/internal/report"
 	"github.com/assay-gate/assay/evidence/source"
@@ -32,7 +33,19 @@ func addHelp(root *cobra.Command) {
 		command.Example = "  " + example
 	}
 	finish(root)
+	show := root.HelpFunc()
+	root.SetHelpFunc(func(command *cobra.Command, args []string) {
+		command.Flags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Value.Type() == "bool" {
+				flag.Value = plainSwitch{flag.Value}
+			}
+		})
+		show(command, args)
+	})
 }
+
+// A plainSwitch hides the method for which pflag prints "[=true|false]" after a flag's name.
+type plainSwitch struct{ pflag.Value }
 
 var flagCompletions = map[string]cobra.CompletionFunc{
 	"target": completeBranches, "rev": completeBranches, "finding": completeFindings, "root": completeFolders, "policy": completeFolders,

@@ -7,6 +7,9 @@ import (
 	"github.com/assay-gate/assay/evidence/model"
 )
 
+// mostSuspicions keeps guesses from pushing what is proven off the screen.
+const mostSuspicions = 10
+
 // Check writes a check's result for a person: the findings, a summary, the verdict and one next action.
 func Check(w io.Writer, check *model.Check) error {
 	p := newPage(w)
@@ -17,10 +20,16 @@ func Check(w io.Writer, check *model.Check) error {
 func (p *page) check(check *model.Check) {
 	document := OfCheck(check)
 	var previous *model.Mutant
+	suspicions := 0
 	for _, entry := range document.Entries {
 		// The verdict names what else there is.
 		if entry.Level == Settled || !entry.IsFinding() {
 			continue
+		}
+		if entry.Kind == model.Suspicion {
+			if suspicions++; suspicions > mostSuspicions {
+				continue
+			}
 		}
 		var first *model.Mutant
 		if len(entry.Mistakes) > 0 {
@@ -33,6 +42,9 @@ func (p *page) check(check *model.Check) {
 		}
 		p.finding(entry)
 		previous = first
+	}
+	if suspicions > mostSuspicions {
+		p.line(faint, "\nThese are the first %d of %d suspicions. `assay report --out report.html` shows them all.", mostSuspicions, suspicions)
 	}
 	if len(document.Facts) > 0 {
 		p.line(plain, "")

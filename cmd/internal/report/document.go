@@ -138,7 +138,7 @@ func (e Entry) Body() (parts []Part) {
 	}
 	show := func(kind PartKind, lines []string, most int) {
 		if len(lines) > most {
-			lines = append(lines[:most:most], fmt.Sprintf("[%d more lines]", len(lines)-most))
+			lines = append(lines[:most:most], fmt.Sprintf("[and %d more]", len(lines)-most))
 		}
 		if strings.Join(lines, "\n") != "" {
 			parts = append(parts, Part{kind, lines})

@@ -108,7 +108,11 @@ func subject(check *model.Check) string {
 	if check.Extent.Dirty {
 		text = "uncommitted work"
 	}
-	if !check.Extent.All {
+	switch {
+	case check.Extent.All:
+	case strings.HasPrefix(check.Base, check.Target):
+		text += fmt.Sprintf(" against %.7s", check.Base)
+	default:
 		text += fmt.Sprintf(" against %s (%.7s)", check.Target, check.Base)
 	}
 	if check.Reused {
