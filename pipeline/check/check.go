@@ -66,6 +66,7 @@ type run struct {
 
 	repo      *source.Repo
 	target    change.Target
+	request   saved.Request
 	languages *language.Set
 	plan      *model.Plan
 	policy    *policy.Policy
@@ -83,6 +84,7 @@ type run struct {
 	meanings  meaning.Rules
 	endpoint  *consult.Endpoint // nil without a language model
 
+	uncommitted  bool // the checkout holds work that this check leaves out
 	editsUntried bool // the budget ended before the tests had run without some configuration
 	aboutTests   bool // --finding names a finding about a test, and not about a line
 	sources      map[string]prove.Source
@@ -101,15 +103,14 @@ func Run(ctx context.Context, options Options) (*model.Check, error) {
 			cleanup()
 		}
 	}()
-	var uncommitted bool
 	var meanwhile sync.WaitGroup
 	meanwhile.Go(policy.Prepare)
-	meanwhile.Go(func() { uncommitted = !r.Dirty && r.Head == "" && hasUncommittedWork(ctx, r.Dir) })
+	meanwhile.Go(func() { r.uncommitted = !r.Dirty && r.Head == "" && hasUncommittedWork(ctx, r.Dir) })
 	r.addProblem(r.observe(ctx))
 	if meanwhile.Wait(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if uncommitted {
+	if r.uncommitted {
 		r.addNote("Uncommitted work was not checked. Commit it, or add --dirty.")
 	}
 	return r.result, r.judge(ctx)
@@ -134,6 +135,7 @@ func (r *run) observe(ctx context.Context) error {
 		}
 		return err
 	}
+	r.noteRequest()
 	// These come first: however the rest goes, the right policy judges and a sensitive file waits.
 	if !r.All {
 		r.listChanges(changed)

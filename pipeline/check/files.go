@@ -9,7 +9,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/assay-gate/assay/compiler/language"
 	"github.com/assay-gate/assay/evidence/model"
@@ -50,13 +49,13 @@ type file struct {
 func (f *file) mutable() bool { return f.reason == "" && f.gap == "" }
 
 func (r *run) wholeFiles(ctx context.Context) ([]change.File, error) {
-	prefix, err := source.Output(source.Command(ctx, r.Dir, "rev-parse", "--show-prefix"))
+	prefix, err := r.prefix(ctx)
 	if err != nil {
 		return nil, err
 	}
 	paths := make([]string, len(r.Paths))
 	for i, given := range r.Paths {
-		paths[i] = path.Join(strings.TrimSuffix(string(prefix), "\n"), given)
+		paths[i] = path.Join(prefix, given)
 		if path.IsAbs(given) {
 			paths[i], _ = filepath.Rel(r.repo.Root, given)
 		}
@@ -206,7 +205,7 @@ func (r *run) narrowToFinding() error {
 	}
 	return &model.Problem{
 		Cause:  fmt.Sprintf("no changed line has the finding id %q; an id lapses when its statement changes", r.Finding),
-		Remedy: "Run a full check, with the same --target or --all, for the current ids.",
+		Remedy: "Run `assay check` for the current ids.",
 	}
 }
 

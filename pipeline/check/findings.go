@@ -100,6 +100,9 @@ func (r *run) addGaps(f *file) (status, reason string) {
 // whyUndecided returns "" if one of the mutants is decided.
 func whyUndecided(mutants []*model.Mutant) string {
 	why := "no mistake that fits this code builds"
+	if len(mutants) == 1 && mutants[0].Operator == mutate.Revert {
+		why = "the only mistake that fits is to put the old lines back, and they no longer build"
+	}
 	for _, m := range mutants {
 		switch {
 		case m.Outcome.Decided():
@@ -112,8 +115,12 @@ func whyUndecided(mutants []*model.Mutant) string {
 }
 
 func (r *run) addUnchecked(id string, f *file, line int, mutants []*model.Mutant, why string) {
+	about := "about this change"
+	if r.All {
+		about = "here"
+	}
 	finding := &model.Finding{
-		ID: id, Kind: model.Unchecked, File: f.Path(), Line: line, Mutants: []string{}, Message: "Nothing was proven about this change: " + why + ".",
+		ID: id, Kind: model.Unchecked, File: f.Path(), Line: line, Mutants: []string{}, Message: "Nothing was proven " + about + ": " + why + ".",
 	}
 	for _, m := range mutants {
 		finding.Mutants = append(finding.Mutants, m.ID)

@@ -33,7 +33,7 @@ func recall(ctx context.Context, options Options, wanted func(*model.Check) bool
 			continue
 		}
 		if wanted(found.Check) {
-			r.result = found.Check
+			r.result, r.request = found.Check, found.Request
 			r.result.Head, r.result.Reused = head, true
 			// The target's policy is read as it is now.
 			if r.target, err = change.FindTarget(ctx, r.repo, r.result.Target); err != nil {

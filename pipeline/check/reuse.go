@@ -50,11 +50,11 @@ func (r *run) reuse() bool {
 	*r.result = *found.Check
 	r.result.Target, r.result.Base, r.result.Head = now.Target, now.Base, now.Head
 	r.result.Circumstances, r.result.Problems, r.result.Reused = now.Circumstances, now.Problems, true
-	if found.Check.Target == now.Target {
+	if found.Check.Target == now.Target && found.Request.Target == r.request.Target {
 		r.shelf.Touch(r.key)
 	} else {
 		// An acceptance is judged by the newest result's target.
-		found.Check.Target = now.Target
+		found.Check.Target, found.Request = now.Target, r.request
 		_ = r.shelf.Save(r.key, found)
 	}
 	return true
@@ -72,7 +72,7 @@ func (r *run) save() {
 	observed := *r.result
 	observed.Acceptances, observed.Offered, observed.PolicyErrors = nil, nil, nil
 	err := r.shelf.Save(r.key, saved.Result{
-		Check: &observed, Tree: r.tree,
+		Check: &observed, Tree: r.tree, Request: r.request,
 		Reusable:  !failed && !unfinished && !r.editsUntried && !empty && len(r.result.Problems) == 0,
 		Untracked: untracked, Stamp: saved.Stamp(r.repo.Root, untracked),
 	})

@@ -95,6 +95,7 @@ func (r *run) addPolicyError(whose string, err error) {
 
 // judge applies the target's policy. If that cannot be had or fails, the default one judges, and knows it.
 func (r *run) judge(ctx context.Context) error {
+	defer r.spellNext(ctx)
 	// Acceptances of other changes' findings are no part of this report.
 	r.result.Acceptances = slices.DeleteFunc(r.result.Acceptances, func(a model.FoundAcceptance) bool {
 		return !slices.ContainsFunc(r.result.Findings, func(f *model.Finding) bool { return f.ID == a.Finding })

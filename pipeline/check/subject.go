@@ -25,6 +25,7 @@ func (r *run) findChange(ctx context.Context) (changed []change.File, err error)
 	if head == "" {
 		return nil, &model.Problem{Cause: "this branch has no commit yet, and Assay checks commits", Remedy: "Commit your files, then run Assay again."}
 	}
+	r.adoptRequest(ctx)
 	if r.target, err = FindTarget(ctx, r.Home, r.repo, r.Target); err != nil && (!r.All || r.Target != "") {
 		return nil, err
 	} else if err != nil {

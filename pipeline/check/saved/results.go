@@ -32,6 +32,15 @@ type Result struct {
 	// Untracked lists the checkout's untracked paths that the tests used, and Stamp is theirs.
 	Untracked []string `json:"untracked"`
 	Stamp     string   `json:"stamp"`
+	Request   Request  `json:"request"`
+}
+
+// A Request is what a later check must be told to reach the same code.
+type Request struct {
+	Target   string   `json:"target"` // empty for the default one
+	All      bool     `json:"all"`
+	Paths    []string `json:"paths"` // from the repo's root
+	Isolated bool     `json:"isolated"`
 }
 
 // A Shelf holds one repo's saved work.

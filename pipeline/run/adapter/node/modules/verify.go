@@ -55,7 +55,7 @@ func membersFrom(top string, packages []Package) []string {
 func NotInstalled(suite model.Suite, cause string) *model.Problem {
 	return &model.Problem{
 		Cause:  cause,
-		Remedy: "Run `" + cmp.Or(suite.Setup, "npm install") + "`, or let `assay check --isolated` install them in a copy.",
+		Remedy: "Run `" + cmp.Or(suite.Setup, "npm install") + "`, or let `assay check --isolated` do that in a copy.",
 	}
 }
 
