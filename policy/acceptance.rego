@@ -13,25 +13,31 @@ standing(finding) := {"accepted": true, "blocking": false, "acceptance": countin
 
 acceptances_of[acceptance.finding] contains acceptance if some acceptance in input.acceptances
 
-# A file with no mutants can be both unchecked and suspected. One reason serves for both.
-acceptances_of[finding.id] contains acceptance if {
-	some file in suspected_files
-	some finding in whole_file_findings[file]
-	some twin in whole_file_findings[file]
-	some acceptance in given_for[twin.id]
+# A file with no mutants can be unchecked, and its hunks suspected. A reason for the file serves for each hunk.
+acceptances_of[hunk.id] contains acceptance if {
+	some file in input.findings
+	file.kind == "unchecked"
+	some hunk in suspected_hunks[file.file]
+	some acceptance in given_for[file.id]
+}
+
+# Reasons for all of a finding's parts serve for the whole.
+acceptances_of[whole.id] contains acceptance if {
+	some whole in input.findings
+	every part in whole.parts {
+		some given in given_for[part]
+		refusal(given, whole) == ""
+	}
+	some part in whole.parts
+	some acceptance in given_for[part]
 }
 
 given_for[acceptance.finding] contains acceptance if some acceptance in input.acceptances
 
-suspected_files contains finding.file if {
+suspected_hunks[finding.file] contains finding if {
 	some finding in input.findings
 	finding.kind == "suspicion"
 	finding.mutants == []
-}
-
-whole_file_findings[finding.file] contains finding if {
-	some finding in input.findings
-	finding.kind in {"unchecked", "suspicion"}
 }
 
 # Mutants that could not be decided need no second look once their finding is accepted.

@@ -125,6 +125,8 @@ type Finding struct {
 	// Acceptance is the reason that it was accepted for, or else why an acceptance of it does not count.
 	Acceptance string `json:"acceptance,omitempty"`
 	Draft      *Draft `json:"draft,omitempty"`
+	// Parts are the findings that together say all that this one does.
+	Parts []string `json:"parts,omitempty"`
 }
 
 // A Draft is a new test file by a language model. The suite passes with it, and it catches one missed mutant.

@@ -115,15 +115,15 @@ func (c *consultation) askAll(ctx context.Context, questions []question) {
 // aboutEdits leaves out those that are suspected already, since no answer could clear them.
 func (c *consultation) aboutEdits() (questions []question) {
 	for _, f := range c.files {
-		if why := c.whyUnnoticed(f); why != "" && f.edit.Effect != meaning.Behaviour {
+		if f.edit == nil || f.edit.Effect == meaning.Behaviour {
+			continue
+		}
+		if why := c.whyUnnoticed(f, f.edit.hunks[0]); why != "" {
 			questions = append(questions, question{
 				ask: c.adviser.ChanceOfEffect, threshold: suspectEffect,
 				excerpt: func() (consult.Excerpt, bool) { return c.adviser.OfEdit(f.Path(), f.edit.old, f.edit.head) },
 				suspect: func(preamble string) {
-					c.result.Findings = append(c.result.Findings, &model.Finding{
-						ID: f.suspicionID(), Kind: model.Suspicion, File: f.Path(), Mutants: []string{},
-						Message: preamble + "this changes what the file does, and " + why + ". Add a test, or say why none is needed.",
-					})
+					c.suspectHunk(f, 0, preamble+"this changes what the file does, and "+why+".")
 				},
 			})
 		}

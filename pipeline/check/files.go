@@ -186,7 +186,7 @@ func (r *run) narrowToFinding() error {
 		for _, region := range regions {
 			mutants = append(mutants, region.Mutants...)
 		}
-		if len(mutants)+len(regions) > 0 || f.gapID() == r.Finding || f.suspicionID() == r.Finding {
+		if len(mutants)+len(regions) > 0 || f.gapID() == r.Finding || f.hasSuspicion(r.Finding) {
 			f.plan.Mutants, f.plan.Regions, r.files = mutants, regions, []*file{f}
 			r.suites = slices.DeleteFunc(r.suites, func(s *suite) bool { return !s.files[f] })
 			return nil

@@ -64,3 +64,24 @@ func TestTextThatIsNotUTF8IsUnknown(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestHunks(t *testing.T) {
+	for name, c := range map[string]struct {
+		path, old, head string
+		want            []string // the file without each hunk
+	}{
+		"two settings":    {"a.yaml", "a: 1\nb: 1\nc: 1\n", "a: 2\nb: 1\nc: 2\n", []string{"a: 1\nb: 1\nc: 2\n", "a: 2\nb: 1\nc: 1\n"}},
+		"gone and new":    {"a.sh", "a\nb\n", "b\nc\n", []string{"a\nb\nc\n", "b\n"}},
+		"one and a move":  {"a.yaml", "a: 1\nb: 1\nc: 1\nd: 1\ne: 1\n", "b: 1\nc: 1\na: 1\nd: 1\ne: 2\n", []string{"a: 1\nb: 1\nc: 1\nd: 1\ne: 1\n"}},
+		"halves of an if": {"a.sh", "a\n", "if b; then\na\nfi\n", []string{"a\n"}},
+	} {
+		var got []string
+		all, old, head := shipped(t), []byte(c.old), []byte(c.head)
+		for _, hunk := range all.Hunks(c.path, old, head, all.Compare(c.path, old, head)) {
+			got = append(got, string(hunk.Undone))
+		}
+		if !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}

@@ -2,9 +2,9 @@ package prove
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -150,10 +150,11 @@ func (s *Session) Survey(ctx context.Context, files []string) (map[string]string
 	return surveyor.Survey(ctx, w.copy, files)
 }
 
-// PassesWith reports whether the whole suite passes once with other contents in some files.
+// PassesWith reports whether the whole suite passes once with other contents in some files, or nil for none.
 func (s *Session) PassesWith(ctx context.Context, files map[string][]byte) (bool, error) {
 	names, skip := slices.Sorted(maps.Keys(files)), s.asideTests()
-	other := &scene{name: "other " + strings.Join(names, "\x00"), files: files, edit: adapter.Edit{File: names[0], Whole: true, NotCode: true}}
+	other := &scene{name: "other " + model.Digest(fmt.Sprintf("%q", files)), files: files, edit: adapter.Edit{File: names[0], Whole: true, NotCode: true}}
+	other.absent = slices.DeleteFunc(names, func(name string) bool { return files[name] != nil })
 	report, err := s.crew.workers[0].play(ctx, s, other, adapter.Request{Skip: skip, StopEarly: true, Limits: s.limits(2)})
 	if isBuildError(err) {
 		return false, nil

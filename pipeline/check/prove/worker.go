@@ -20,7 +20,9 @@ import (
 type scene struct {
 	name  string // equal names mean equal files
 	files map[string][]byte
-	edit  adapter.Edit
+	// absent lists those of the files that are not there at all.
+	absent []string
+	edit   adapter.Edit
 }
 
 // A worker keeps one copy in the state that is asked of it, doing no more than needed.
@@ -81,7 +83,7 @@ func (w *worker) stage(ctx context.Context, s *Session, next *scene) error {
 		return nil
 	}
 	w.scene, w.program = nil, nil
-	if err := w.rewrite(next.files); err != nil {
+	if err := w.rewrite(next); err != nil {
 		return err
 	}
 	for _, step := range s.Suite.Build {
@@ -107,18 +109,23 @@ func (w *worker) stage(ctx context.Context, s *Session, next *scene) error {
 	return nil
 }
 
-func (w *worker) rewrite(files map[string][]byte) error {
+func (w *worker) rewrite(next *scene) error {
 	for path, original := range w.originals {
 		if err := w.copy.Write(path, original); err != nil {
 			return err
 		}
 	}
 	w.originals = map[string][]byte{}
-	for path, content := range files {
+	for path, content := range next.files {
 		if original, err := os.ReadFile(w.copy.Path(path)); err == nil {
 			w.originals[path] = original
 		}
 		if err := w.copy.Write(path, content); err != nil {
+			return err
+		}
+	}
+	for _, path := range next.absent {
+		if err := w.copy.Remove(path); err != nil {
 			return err
 		}
 	}

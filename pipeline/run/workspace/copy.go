@@ -159,18 +159,28 @@ func (c *Copy) RequireSpace() error {
 // Write replaces one file with a new one, so no link leads the write elsewhere
 // and every build tool sees a new timestamp.
 func (c *Copy) Write(path string, content []byte) error {
+	return c.alter(func(root *os.Root) error {
+		mode := fs.FileMode(0o644)
+		if info, err := root.Lstat(path); err == nil && info.Mode().IsRegular() {
+			mode = info.Mode().Perm()
+		}
+		if err := errors.Join(root.RemoveAll(path), root.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+			return fmt.Errorf("cannot write %s in the private copy: %w", path, err)
+		}
+		return root.WriteFile(path, content, mode)
+	})
+}
+
+// Remove takes one file out.
+func (c *Copy) Remove(path string) error {
+	return c.alter(func(root *os.Root) error { return root.RemoveAll(path) })
+}
+
+func (c *Copy) alter(edit func(*os.Root) error) error {
 	c.Evict()
 	root, err := os.OpenRoot(c.Root)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = root.Close() }()
-	mode := fs.FileMode(0o644)
-	if info, err := root.Lstat(path); err == nil && info.Mode().IsRegular() {
-		mode = info.Mode().Perm()
-	}
-	if err := errors.Join(root.RemoveAll(path), root.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
-		return fmt.Errorf("cannot write %s in the private copy: %w", path, err)
-	}
-	return root.WriteFile(path, content, mode)
+	return errors.Join(edit(root), root.Close())
 }

@@ -128,7 +128,7 @@ func (r *runner) Equip(c *workspace.Copy, dir string, env []string) []string {
 
 func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit) (adapter.Program, error) {
 	tests := &program{runner: r, copy: c, isControl: edit.File == ""}
-	if edit.File != "" {
+	if edit.File != "" && !edit.NotCode {
 		if vetted, err := checkSyntax(ctx, c, edit.File); err != nil {
 			return nil, err
 		} else if !vetted {
