@@ -30,7 +30,7 @@ func (r *run) inputsKey(ctx context.Context) (string, error) {
 	if r.All {
 		base = ""
 	}
-	inputs := []any{base, r.tree, r.build, r.plan.Settings, r.All, r.Dirty, r.Paths, r.Reference, r.Isolated, r.endpoint}
+	inputs := []any{base, r.tree, r.build, r.plan.Settings, r.All, r.Dirty, append([]string{}, r.Paths...), r.Reference, r.Isolated, r.endpoint}
 	for _, s := range r.suites {
 		if inputs = append(inputs, s.Suite); s.unusable == nil {
 			inputs = append(inputs, s.runner.Describe().Identity)
