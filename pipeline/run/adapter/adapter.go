@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/run/process"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
 )
 
@@ -83,6 +84,12 @@ type BuildError struct {
 	Output string
 	// Unsure says that tests ran all the same, so the code may well build.
 	Unsure bool
+}
+
+// Objection is for a command that fails where no test does. A compiler, a linter or a
+// coverage threshold may have objected, and none of them is a test.
+func Objection(output string, testsRan bool) *BuildError {
+	return &BuildError{Output: "The command fails, and reports no failed test.\n" + process.LastLines(output), Unsure: testsRan}
 }
 
 func (e *BuildError) Error() string { return "the code does not build:\n" + e.Output }

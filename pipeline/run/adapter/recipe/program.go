@@ -61,9 +61,7 @@ func (p *program) Run(ctx context.Context, request adapter.Request) (report adap
 	case seen.judged:
 		seen.ended.ExitCode = 0
 	case !isControl && (seen.unread != nil || !seen.ended.OK()):
-		// A warning, a linter or a coverage threshold may have objected, and none of them is a test.
-		output := "The command fails, and reports no failed test.\n" + process.LastLines(seen.ended.Output)
-		return report, &adapter.BuildError{Output: output, Unsure: seen.unread == nil && len(seen.results) > 0}
+		return report, adapter.Objection(seen.ended.Output, seen.unread == nil && len(seen.results) > 0)
 	}
 	report.Add("", seen.ended, seen.results, seen.running)
 	// A test that is set aside has failed, which explains nothing about a crash after it.

@@ -54,8 +54,7 @@ func (p *program) Run(ctx context.Context, request adapter.Request) (report adap
 			Remedy: "In .assay/tests.yaml, make `command` write the report on every run, where `report` says.",
 		}
 	case !p.control && !namesFailure && (!ended.OK() || venv.MetCanary(p.copy)):
-		// A compiler, a linter or a coverage threshold may have objected, and none of them is a test.
-		return report, &adapter.BuildError{Output: "The command fails, and reports no failed test.\n" + process.LastLines(ended.Output)}
+		return report, adapter.Objection(ended.Output, len(found) > 0)
 	}
 	for i := range found {
 		results.Place(&found[i], p.copy.Root, p.Suite.Dir)
