@@ -1,8 +1,9 @@
 // Command predictor measures and trains the predictor of misses, on the outcomes that are stored beside it.
 //
-//	predictor                        prints its accuracy, with each repo left out of training in turn
-//	predictor -write                 also trains on all repos, and writes rules/predictor/weights.json
-//	predictor -add OWNER/NAME CLONE RESULT   stores the outcomes of `assay check --json`
+//	predictor           prints its accuracy, with each repo left out of training in turn
+//	predictor -write    also trains on all repos, and writes rules/predictor/weights.json
+//	predictor -add OWNER/NAME CLONE PROVED GAUGED
+//	                    stores the outcomes of one `assay check --json`, and the values that one with `--budget 1ms` gauged
 //
 // Run it from the project's root.
 package main
@@ -13,8 +14,6 @@ import (
 	"log"
 	"os"
 	"slices"
-
-	"github.com/assay-gate/assay/pipeline/check/predict"
 )
 
 const (
@@ -28,7 +27,7 @@ func main() {
 	flag.Parse()
 	var err error
 	if *name != "" {
-		err = add(*name, flag.Arg(0), flag.Arg(1))
+		err = add(*name, flag.Arg(0), flag.Arg(1), flag.Arg(2))
 	} else {
 		err = measureAndTrain(*write)
 	}
@@ -42,8 +41,8 @@ func measureAndTrain(write bool) error {
 	if err != nil {
 		return err
 	}
-	var shipped predict.Model
-	if shipped.Traced, shipped.Untraced = measure(repos); !write {
+	shipped := measure(repos)
+	if !write {
 		return nil
 	}
 	for _, r := range repos {

@@ -33,7 +33,10 @@ func (b budget) untried(c change, view int, logOdds []float64, random *rand.Rand
 }
 
 // A guess is the chance that was given to an untried mutant, and the truth.
-type guess struct{ chance, missed float64 }
+type guess struct {
+	chance, missed float64
+	unchanged      bool
+}
 
 // guesses plays each budget on a repo that the weights were not trained on.
 func (r *repo) guesses(w predict.Weights) (all [2][][]guess) {
@@ -46,7 +49,7 @@ func (r *repo) guesses(w predict.Weights) (all [2][][]guess) {
 				untried := b.untried(c, view, logOdds, random)
 				chances := w.Corrected(c.hiding(untried), logOdds)
 				for _, i := range untried {
-					all[view][n] = append(all[view][n], guess{chances[i], c.cases[i].Missed()})
+					all[view][n] = append(all[view][n], guess{chances[i], c.cases[i].Missed(), c.cases[i].Unchanged()})
 				}
 			}
 		}
@@ -54,8 +57,8 @@ func (r *repo) guesses(w predict.Weights) (all [2][][]guess) {
 	return all
 }
 
-// measure prints the accuracy, and returns the record of suspicions under the budgets that a check can have.
-func measure(repos []*repo) (withTrace, without predict.Record) {
+// measure prints the accuracy, and returns the records of suspicions under the budgets that a check can have.
+func measure(repos []*repo) (records predict.Model) {
 	guesses := make([][2][][]guess, len(repos))
 	var group sync.WaitGroup
 	for i, r := range repos {
@@ -69,23 +72,30 @@ func measure(repos []*repo) (withTrace, without predict.Record) {
 		fmt.Printf("| %s `%.7s` | %d | %d | %.0f%% | %.2f | %.2f |\n", r.Name, r.Commit, len(r.Cases), len(reached[0]),
 			100*missRate(reached[0]), auc(reached[0]), auc(reached[len(budgets)-1]))
 	}
-	var records [2]predict.Record
 	for view, title := range []string{"Reached mutants, with a trace", "All mutants, without a trace"} {
-		fmt.Printf("\n| %s. Tried: | Untried | Missed | AUC | Suspicions | Right |\n|---|--:|--:|--:|--:|--:|\n", title)
+		fmt.Printf("\n| %s. Tried: | Untried | Missed | AUC | Suspicions | Right | Of those, unchanged |\n|---|--:|--:|--:|--:|--:|--:|\n", title)
 		for n, b := range budgets {
 			var pooled []guess
 			for i := range repos {
 				pooled = append(pooled, guesses[i][view][n]...)
 			}
 			raised := slices.DeleteFunc(slices.Clone(pooled), func(g guess) bool { return g.chance < predict.Suspect })
-			fmt.Printf("| %s | %d | %.0f%% | %.2f | %d | %.0f |\n", b.name, len(pooled), 100*missRate(pooled), auc(pooled), len(raised), missRate(raised)*float64(len(raised)))
-			if !b.atRandom {
-				records[view].Raised += len(raised)
-				records[view].Wrong += len(slices.DeleteFunc(raised, func(g guess) bool { return g.missed == 1 }))
+			unchanged := slices.DeleteFunc(slices.Clone(raised), func(g guess) bool { return !g.unchanged })
+			fmt.Printf("| %s | %d | %.0f%% | %.2f | %d | %d | %d |\n", b.name, len(pooled), 100*missRate(pooled), auc(pooled), len(raised), right(raised), right(unchanged))
+			if record := []*predict.Record{&records.Traced, &records.Untraced}[view]; !b.atRandom {
+				record.Raised += len(raised) - len(unchanged)
+				record.Wrong += len(raised) - right(raised) - (len(unchanged) - right(unchanged))
+			}
+			if view == traced && b.share == 0 {
+				records.Gauged = predict.Record{Raised: len(unchanged), Wrong: len(unchanged) - right(unchanged)}
 			}
 		}
 	}
-	return records[traced], records[untraced]
+	return records
+}
+
+func right(suspicions []guess) int {
+	return len(slices.DeleteFunc(slices.Clone(suspicions), func(g guess) bool { return g.missed == 0 }))
 }
 
 func missRate(guesses []guess) (rate float64) {

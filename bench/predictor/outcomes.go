@@ -28,16 +28,35 @@ type repo struct {
 	changes [2][]change // by view
 }
 
-func add(name, clone, result string) error {
+func readCheck(file string) (check model.Check, err error) {
+	text, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(text, &check)
+	}
+	return check, err
+}
+
+// add stores the outcomes of one check, with the values that another has gauged.
+func add(name, clone, provedFile, gaugedFile string) error {
 	ctx := context.Background()
-	var check model.Check
-	text, errRead := os.ReadFile(result)
+	check, errProved := readCheck(provedFile)
+	gauged, errGauged := readCheck(gaugedFile)
 	predictor, errPredictor := predict.Load(rules.Files)
 	languages, errLanguages := language.Load(rules.Files)
 	git, errGit := source.Open(ctx, clone)
-	if err := errors.Join(errRead, json.Unmarshal(text, &check), errPredictor, errLanguages, errGit); err != nil {
+	if err := errors.Join(errProved, errGauged, errPredictor, errLanguages, errGit); err != nil {
 		return err
 	}
+	changed := map[string]*int{}
+	for _, m := range gauged.Mutants {
+		if changed[m.ID] = nil; m.Reach != nil {
+			changed[m.ID] = m.Reach.Changed
+		}
+	}
+	check.Mutants = slices.DeleteFunc(check.Mutants, func(m *model.Mutant) bool {
+		_, planned := changed[m.ID]
+		return !planned
+	})
 	tests, err := predict.ReadTests(ctx, git, check.Head, "", languages)
 	stored, sources := repo{Name: name, Commit: check.Head}, map[string][]byte{}
 	for _, m := range check.Mutants {
@@ -46,6 +65,9 @@ func add(name, clone, result string) error {
 		}
 		if err != nil {
 			return err
+		}
+		if m.Reach != nil {
+			m.Reach.Changed = changed[m.ID]
 		}
 		if l, _ := languages.Of(m.File); l != nil && m.Outcome.Decided() {
 			stored.Cases = append(stored.Cases, predictor.Describe(m, sources[m.File], tests))

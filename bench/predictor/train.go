@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/assay-gate/assay/pipeline/check/predict"
 )
@@ -101,7 +102,7 @@ func train(repos []*repo) predict.Weights {
 					for _, b := range []budget{{share: random.Float64() * 0.6}, {share: random.Float64() * 0.8, atRandom: true}} {
 						untried := b.untried(c, view, logOdds, random)
 						surprises := predict.Surprises(c.hiding(untried), logOdds)
-						for _, i := range untried {
+						for _, i := range slices.DeleteFunc(untried, func(i int) bool { return c.cases[i].Unchanged() }) {
 							examples = append(examples, example{inputs, append([]float64{1, logOdds[i]}, surprises[i]...), c.cases[i].Missed(), r.weight()})
 						}
 					}
@@ -111,7 +112,21 @@ func train(repos []*repo) predict.Weights {
 	}
 	weights, second := trainSigns(repos), fit(examples, 1, 0)
 	weights.Bias, weights.Trust, weights.Neighbours = second["bias"], second["trust"], second
+	weights.Unchanged = unchangedChance(repos)
 	delete(second, "bias")
 	delete(second, "trust")
 	return weights
+}
+
+// unchangedChance counts one case more of each outcome, so that it is never certain.
+func unchangedChance(repos []*repo) float64 {
+	missed, all := 1.0, 2.0
+	for _, r := range repos {
+		for _, c := range r.Cases {
+			if c.Unchanged() {
+				missed, all = missed+c.Missed(), all+1
+			}
+		}
+	}
+	return math.Round(1000*missed/all) / 1000
 }

@@ -19,7 +19,8 @@ import (
 
 // commands are what transcripts have beyond testscript's own.
 var commands = map[string]func(*testscript.TestScript, bool, []string){
-	"commit": commit, "exits": exits, "edit": edit, "outcomes": outcomes, "contents": contents,
+	"commit": commit, "exits": exits, "edit": edit, "changed": changed,
+	"outcomes": outcomes, "contents": contents,
 }
 
 // commit [MESSAGE] commits everything in the current folder, which it makes a repository if need be.
@@ -70,6 +71,18 @@ func outcomes(ts *testscript.TestScript, _ bool, _ []string) {
 	}
 	_, err := fmt.Fprintln(ts.Stdout(), out.String()+check.Verdict.Decision)
 	ts.Check(err)
+}
+
+// changed prints, from the last command's JSON, in how many tests each gauged mutant changes a value.
+func changed(ts *testscript.TestScript, _ bool, _ []string) {
+	var check model.Check
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &check))
+	for _, m := range check.Mutants {
+		if m.Reach != nil && m.Reach.Changed != nil {
+			_, err := fmt.Fprintf(ts.Stdout(), "%s: %d of %d\n", m.Replacement, *m.Reach.Changed, m.Reach.Tests)
+			ts.Check(err)
+		}
+	}
 }
 
 // contents FOLDER prints a digest of every file below it, those of .git included.

@@ -47,6 +47,8 @@ type Host struct {
 	TopLevel bool // only outside functions
 	Sealed   bool // no other host may lie in it; with no Template, it is none itself
 	Reverts  bool // it can hold a hunk's old lines, whatever they declare
+	// Gauges, if set, makes it a place to compare truth values instead, with each variant that matches.
+	Gauges *regexp.Regexp
 }
 
 // An Optional rule marks code, captured as @optional, that a build may leave out.
@@ -150,7 +152,14 @@ func piecesOf(file ruleFile) ([]*piece, error) {
 		if _, err := template.New("host").Parse(entry.Template.Value); err != nil {
 			return nil, entry.Template.At.Errorf("%v; write it as a Go text/template", err)
 		}
-		pieces = append(pieces, &piece{Rule: Rule{Host: &Host{entry.Template.Value, entry.TopLevel, entry.Sealed, entry.Reverts}}, text: entry.Query})
+		host := &Host{Template: entry.Template.Value, TopLevel: entry.TopLevel, Sealed: entry.Sealed, Reverts: entry.Reverts}
+		if entry.Gauges.Value != "" {
+			var err error
+			if host.Gauges, err = regexp.Compile(entry.Gauges.Value); err != nil {
+				return nil, entry.Gauges.At.Errorf("%v; write it as a regular expression", err)
+			}
+		}
+		pieces = append(pieces, &piece{Rule: Rule{Host: host}, text: entry.Query})
 	}
 	for _, entry := range file.Optional {
 		pieces = append(pieces, &piece{Rule: Rule{Optional: &Optional{text: entry.Tripwire}}, text: entry.Query})

@@ -62,6 +62,7 @@ type hostEntry struct {
 	TopLevel bool            `yaml:"top_level"`
 	Sealed   bool            `yaml:"sealed"`
 	Reverts  bool            `yaml:"reverts"`
+	Gauges   yamlfile.String `yaml:"gauges"`
 }
 
 type optionalEntry struct {

@@ -40,14 +40,22 @@ type Mutant struct {
 	Chance float64 `json:"-"`
 	// Hosts are the places, smallest first, where it could be switched at run time.
 	Hosts []Host `json:"-"`
+	// Gauge is where a trace can tell whether it changes a truth value, or the zero Host.
+	Gauge Host `json:"-"`
 	// Tripwire is the zero value unless a build may leave its code out.
 	Tripwire Tripwire `json:"-"`
 }
 
 // Apply returns source with the mistake in place.
-func (m *Mutant) Apply(source []byte) []byte {
-	return slices.Concat(source[:m.Start], []byte(m.Replacement), source[m.End:])
+func (m *Mutant) Apply(source []byte) []byte { return m.Within(Span{End: len(source)}, source) }
+
+// Within returns the text of span, which contains the mutant, with the mistake in place.
+func (m *Mutant) Within(span Span, source []byte) []byte {
+	return slices.Concat(source[span.Start:m.Start], []byte(m.Replacement), source[m.End:span.End])
 }
+
+// IsGauged reports whether it is woven only to be compared with the original.
+func (m *Mutant) IsGauged() bool { return len(m.Hosts) > 0 && m.Hosts[0] == m.Gauge }
 
 // A Reach says how a run of the unmutated tests met a mutant's code.
 type Reach struct {
@@ -59,7 +67,12 @@ type Reach struct {
 	Named bool `json:"named"`
 	// Group is the same for mutants that the very same tests run.
 	Group string `json:"group"`
+	// Changed counts those in which it would give a condition another value. It is nil unless that was gauged.
+	Changed *int `json:"changed,omitempty"`
 }
+
+// Unchanged reports whether the mutant's condition was gauged, and had the original's value in every test.
+func (r *Reach) Unchanged() bool { return r != nil && r.Changed != nil && *r.Changed == 0 }
 
 // A Tripwire is text that, put in at an offset, breaks exactly the builds that compile the code there.
 type Tripwire struct {

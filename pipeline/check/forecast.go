@@ -78,11 +78,14 @@ func (r *run) addSuspicions(f *file) {
 // record says how often suspicions like this one were wrong.
 func (r *run) record(f *file, m *model.Mutant) string {
 	record := r.predictor.Traced
+	var why string
 	if m.Reach == nil {
 		record = r.predictor.Untraced
+	} else if m.Reach.Unchanged() {
+		record, why = r.predictor.Gauged, "In no test does it change the condition's value. "
 	}
 	if record.Raised == 0 || !slices.Contains(r.predictor.Languages, f.language.Name) {
-		return "How often that is wrong has not been measured for this language. "
+		return why + "How often that is wrong has not been measured for this language. "
 	}
-	return fmt.Sprintf("In repos left out of training, %d of %d such suspicions were wrong. ", record.Wrong, record.Raised)
+	return why + fmt.Sprintf("In repos left out of training, %d of %d such suspicions were wrong. ", record.Wrong, record.Raised)
 }

@@ -21,6 +21,10 @@ func (o *outline) addHost(rule *language.Host, match syntax.Match) {
 	if rule.TopLevel && o.inFunction(span) {
 		return
 	}
+	if rule.Gauges != nil {
+		o.gauges.add(span, rule)
+		return
+	}
 	written, _ := match.Find("type")
 	host := model.Host{Span: span, Template: rule.Template, Type: written.Of(o.source)}
 	if rule.Sealed {
@@ -44,6 +48,19 @@ func (o *outline) hostsAround(span model.Span) (hosts []model.Host) {
 		}
 	}
 	return hosts
+}
+
+// gaugeOf returns the smallest truth value that m is part of, if both versions of it can be evaluated side by side.
+func (o *outline) gaugeOf(m *model.Mutant) model.Host {
+	if _, sealed := o.seals.innermost(m.Span); sealed {
+		return model.Host{}
+	}
+	for span, rule := range o.gauges.around(m.Span) {
+		if span.Len() <= largestHost && rule.Gauges.Match(m.Within(span, o.source)) {
+			return model.Host{Span: span, Template: rule.Template}
+		}
+	}
+	return model.Host{}
 }
 
 // revertedHosts returns the largest host that can hold a hunk's old lines, where they see all the names that they did.

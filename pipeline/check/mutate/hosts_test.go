@@ -2,7 +2,10 @@ package mutate
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/assay-gate/assay/evidence/model"
 )
 
 func TestSealedHostKeepsOthersOut(t *testing.T) {
@@ -36,6 +39,20 @@ func TestRevertIsHostedOnlyIfItsBracketsPairUp(t *testing.T) {
 		m := planOf(t, "a.rs", c.old, c.head).Mutants[0]
 		if m.Operator != Revert || len(m.Hosts) != c.want || c.want > 0 && m.Hosts[0].End != len(c.head) {
 			t.Errorf("%s: got a %s in %v", name, m.Operator, m.Hosts)
+		}
+	}
+}
+
+func TestOnlyWhatHasNoEffectsIsGauged(t *testing.T) {
+	frames := map[string]string{"a.py": "ok = X > 1", "a.js": "ok = X > 1", "a.go": "package a\nfunc f() { ok = X > 1 }", "a.rs": "fn f() { ok = X > 1; }", "A.java": "class A { void f() { ok = X > 1; } }"}
+	for operand, want := range map[string]bool{"a": true, "((a + b))": true, "a.b": true, "next(a)": false, "a.get()": false, "a[b](c)": false, "a((b))": false} {
+		for path, frame := range frames {
+			source := strings.Replace(frame, "X", operand, 1)
+			mutants := planOf(t, path, "", source).Mutants
+			i := slices.IndexFunc(mutants, func(m *model.Mutant) bool { return m.Operator == "boundary" })
+			if i >= 0 && (mutants[i].Gauge.Of([]byte(source)) == operand+" > 1") != want || i < 0 && want {
+				t.Errorf("%s: %s should be gauged: %v", path, source, want)
+			}
 		}
 	}
 }

@@ -58,6 +58,7 @@ type outline struct {
 	sparse     nest[struct{}]
 	hosts      nest[model.Host]
 	seals      nest[model.Host]
+	gauges     nest[*language.Host]
 	roomy      map[model.Host]bool // the hosts that take reverts
 	optional   nest[model.Tripwire]
 	spared     map[sparing]*nest[struct{}]

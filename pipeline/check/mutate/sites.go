@@ -43,7 +43,7 @@ func (o *outline) mutants(path string) []*model.Mutant {
 			File: path, Line: o.lineAt(site.Start), Function: function.name, Operator: rule.ID,
 			Span: site, Original: original, Replacement: replacement, Hint: rule.Hint(captures), Tripwire: o.tripwire(site),
 		}
-		mutant.Hosts = o.hostsAround(site)
+		mutant.Hosts, mutant.Gauge = o.hostsAround(site), o.gaugeOf(mutant)
 		mutants = append(mutants, mutant)
 	}
 	slices.SortStableFunc(mutants, func(a, b *model.Mutant) int { return cmp.Compare(a.Start, b.Start) })

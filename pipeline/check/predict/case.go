@@ -27,6 +27,9 @@ type Case struct {
 // Unreached reports whether no test is known to run its code, which makes a miss certain.
 func (c Case) Unreached() bool { return c.Reach != nil && c.Reach.Tests == 0 }
 
+// Unchanged reports whether it changes no value in any test, which makes a miss all but certain.
+func (c Case) Unchanged() bool { return c.Reach.Unchanged() }
+
 // Vocabulary counts the words in a repo's tests.
 type Vocabulary map[string]int
 

@@ -56,3 +56,14 @@ func TestOnlyMissedNeighboursRaiseASuspicion(t *testing.T) {
 		t.Errorf("beside caught %.2f, invalid %.2f, untried %.2f, missed %.2f", caught, invalid, untried, missed)
 	}
 }
+
+func TestAnUnchangedValueIsSuspectedAndSaysNothingOfItsNeighbours(t *testing.T) {
+	at := func(changed int, outcome model.Outcome) Case {
+		return Case{Operator: "boundary", Line: 1, Reach: &model.Reach{Tests: 2, Of: 9, Changed: &changed}, Outcome: outcome}
+	}
+	chances := shipped(t).Chances([]Case{at(0, model.Untried), at(2, model.Untried), at(0, model.Missed), at(0, model.Missed)})
+	alone := shipped(t).Chances([]Case{at(2, model.Untried)})[0]
+	if chances[0] < Suspect || chances[0] == 1 || chances[1] != alone || alone >= Suspect {
+		t.Errorf("unchanged %.3f; changed %.3f, and %.3f alone", chances[0], chances[1], alone)
+	}
+}

@@ -18,6 +18,7 @@ type Weights struct {
 	Bias       float64            `json:"bias"`
 	Trust      float64            `json:"trust"` // in the first model
 	Neighbours map[string]float64 `json:"neighbours"`
+	Unchanged  float64            `json:"unchanged"` // the chance of an Unchanged case, whatever its neighbours did
 }
 
 // A Record says how suspicions fared in repos that were left out of training.
@@ -31,6 +32,7 @@ type Model struct {
 	Languages []string `json:"languages"` // those that it was measured on
 	Traced    Record   `json:"traced"`    // where the tests' reach is known
 	Untraced  Record   `json:"untraced"`
+	Gauged    Record   `json:"gauged"` // of Unchanged cases, which Traced leaves out
 	Weights
 }
 
@@ -75,8 +77,13 @@ func (w Weights) Corrected(cases []Case, logOdds []float64) []float64 {
 		for n, name := range Neighbourhoods {
 			sum += w.Neighbours[name] * surprises[n]
 		}
-		if chances[i] = Chance(sum); cases[i].Unreached() {
+		switch {
+		case cases[i].Unreached():
 			chances[i] = 1
+		case cases[i].Unchanged():
+			chances[i] = w.Unchanged
+		default:
+			chances[i] = Chance(sum)
 		}
 	}
 	return chances

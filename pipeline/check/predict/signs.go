@@ -10,6 +10,10 @@ import (
 func Signs(cases []Case) [][]string {
 	all := make([][]string, len(cases))
 	for i, c := range cases {
+		if c.Unchanged() {
+			all[i] = []string{"unchanged"} // nothing else matters then, and it says nothing of the other signs
+			continue
+		}
 		signs := slices.Concat([]string{"any"}, c.Traits, reachSigns(cases, i))
 		// A sign seldom means the same for two operators.
 		for _, sign := range signs {
@@ -31,6 +35,9 @@ func reachSigns(cases []Case, i int) []string {
 	}
 	if reach.Named {
 		signs = append(signs, "reach:named")
+	}
+	if changed := reach.Changed; changed != nil {
+		signs = append(signs, "changed:"+size(*changed), "changed:share:"+size(reach.Tests / *changed / 2))
 	}
 	// Which tests go on to the next lines shows which values a condition took.
 	for _, side := range []struct {
@@ -92,7 +99,7 @@ func Surprises(cases []Case, logOdds []float64) [][]float64 {
 	type tally struct{ excess, variance float64 }
 	tallies, keys := map[place]tally{}, make([][]string, len(cases))
 	for i, c := range cases {
-		if keys[i] = c.keys(); !c.Outcome.Decided() || c.Unreached() {
+		if keys[i] = c.keys(); !c.Outcome.Decided() || c.Unreached() || c.Unchanged() {
 			continue
 		}
 		chance := Chance(logOdds[i])

@@ -3,6 +3,7 @@ package prove
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 )
@@ -33,18 +34,23 @@ func (s *Session) raceControl(ctx context.Context, next Batch) (control adapter.
 	}
 	var ahead headStart
 	var traced bool
-	var tctx sync.WaitGroup
-	tctx.Go(func() {
+	var tracing sync.WaitGroup
+	traceCtx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	tracing.Go(func() {
 		var err error
 		if ahead.board, ahead.scene, err = s.weave(ctx, switcher, workers[1], next); err == nil && len(ahead.scene.files) > 0 {
-			ahead.report, ahead.reach, err = s.traceOn(ctx, workers[1], ahead.board, ahead.scene, request)
+			ahead.report, ahead.reach, err = s.traceOn(traceCtx, workers[1], ahead.board, ahead.scene, request)
 			traced = passed(ahead.report, err)
 		}
 	})
+	started := time.Now()
 	control, err = workers[0].play(ctx, s, pristine, request)
 	sound = passed(control, err)
-	// Even after a failure the trace runs to its end, or it could leave a lock or a database behind.
-	if tctx.Wait(); sound && traced {
+	patience := time.AfterFunc(traceLimit(time.Since(started)), giveUp)
+	defer patience.Stop()
+	// Even after a failure the trace is let run, or it could leave a lock or a database behind.
+	if tracing.Wait(); sound && traced {
 		s.ahead, s.rehearsed = &ahead, true
 		s.learnUsage(ahead.report)
 	} else if workers[1].session = nil; ahead.board != nil {

@@ -16,6 +16,14 @@ type aloneKey struct {
 	reloaded bool
 }
 
+// isProvenKiller reports whether a test has been through a whole confirmation, each run apart.
+func (t *trial) isProvenKiller(test adapter.Test) bool {
+	_, hasKilled := t.hasKilled.Load(test)
+	t.learning.Lock()
+	defer t.learning.Unlock()
+	return hasKilled && t.passesAlone[aloneKey{test: test}]
+}
+
 // standsAlone reports whether a test passes by itself without the mistake.
 func (t *trial) standsAlone(test adapter.Test) (bool, error) {
 	key := aloneKey{test: test, reloaded: t.reloads}

@@ -118,6 +118,7 @@ func (s *switched) try(ctx context.Context, held []*model.Mutant) (map[*model.Mu
 			m.Reach = s.summary(m)
 		}
 	}
+	s.gauge(ctx, held)
 	held = s.Reorder(held)
 	handed, doubted := map[*model.Mutant]bool{}, map[*model.Mutant]model.Proof{}
 	var sorting sync.Mutex

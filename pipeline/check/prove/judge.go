@@ -30,7 +30,8 @@ type trial struct {
 	worn bool
 	// forks says that a fresh worker is cheap. Then a worn one is used only to find and confirm a kill.
 	forks   bool
-	reloads bool // each run loads the code anew
+	reloads bool           // each run loads the code anew
+	stuck   []adapter.Test // did not end in a hasty run
 }
 
 // errWorn says that a test failed without the mistake in a worn worker, so the trial needs fresh ones.
@@ -64,6 +65,7 @@ func unprovable(why string) model.Proof {
 type hearing struct {
 	failure  *adapter.Result
 	exceeded process.Limit
+	stuck    adapter.Test
 	results  []adapter.Result
 	passed   int
 	took     time.Duration
@@ -76,7 +78,7 @@ func (t *trial) run(p play, only []adapter.Test, patience time.Duration) (hearin
 func (t *trial) ask(p play, request adapter.Request) (hearing, error) {
 	request.Skip, request.StopEarly = slices.Concat(t.asideTests(), t.skip), true
 	report, err := p(request)
-	heard := hearing{exceeded: report.Exceeded, results: report.Results, passed: report.Count(adapter.Passed)}
+	heard := hearing{exceeded: report.Exceeded, stuck: report.Stuck, results: report.Results, passed: report.Count(adapter.Passed)}
 	for _, usage := range report.Usage {
 		heard.took += max(usage.Wall, usage.CPU)
 	}
@@ -92,6 +94,9 @@ func (t *trial) hear() (model.Proof, error) {
 		if proof, _, err := t.stage(adapter.Request{Only: likely}); err != nil || proof.Outcome != "" {
 			return proof, err
 		}
+	}
+	if proof, err := t.followStuckTests(); err != nil || proof.Outcome != "" {
+		return proof, err
 	}
 	if len(t.enough) > 0 {
 		proof, heard, err := t.stage(adapter.Request{Only: t.enough, Inspect: true, Fresh: t.forks})
@@ -109,7 +114,7 @@ func (t *trial) hear() (model.Proof, error) {
 			return proof, err
 		case heard.failure != nil:
 			return t.investigate(*heard.failure)
-		case heard.passed == 0 && t.mustRun && len(t.asideTests()) == 0:
+		case heard.passed == 0 && t.mustRun && passes(t.control, t.asideTests()) > 0:
 			return unprovable("no test ran with it"), nil
 		}
 	}
@@ -118,6 +123,7 @@ func (t *trial) hear() (model.Proof, error) {
 
 // stage runs some tests with the mutant, and returns a proof if that settles it.
 func (t *trial) stage(request adapter.Request) (model.Proof, hearing, error) {
+	request.Confirm = t.worn && !request.Fresh
 	heard, err := t.runInTime(request)
 	switch {
 	case err == nil && heard.exceeded != "" && (request.Inspect || t.forks && !request.Fresh):
@@ -128,7 +134,14 @@ func (t *trial) stage(request adapter.Request) (model.Proof, hearing, error) {
 		return model.Proof{Outcome: model.Timeout, Detail: "the tests passed their limit of " + string(heard.exceeded)}, heard, nil
 	case heard.failure == nil:
 		return model.Proof{}, heard, nil
+	case heard.failure.Confirmed && t.isProvenKiller(heard.failure.Test):
+		return t.caught(*heard.failure), heard, nil
 	}
+	return t.confirm(request, heard)
+}
+
+// confirm proves a catch if the failure repeats, and its test passes without the mistake.
+func (t *trial) confirm(request adapter.Request, heard hearing) (model.Proof, hearing, error) {
 	killer := []adapter.Test{heard.failure.Test}
 	if killer[0] == (adapter.Test{}) && t.pace != nil {
 		killer = request.Only // what keeps all tests from loading shows with a few
@@ -209,7 +222,8 @@ func (t *trial) faceUnstableTests() (model.Proof, error) {
 		}
 		if failed := testsOf(report.Failures(nil)); report.Exceeded == "" {
 			pending = slices.DeleteFunc(pending, func(test adapter.Test) bool {
-				return !test.Among(failed) && !slices.ContainsFunc(failed, test.Includes)
+				ran := !t.mustRun || slices.ContainsFunc(testsOf(report.Results), test.Includes)
+				return ran && !test.Among(failed) && !slices.ContainsFunc(failed, test.Includes)
 			})
 		}
 	}

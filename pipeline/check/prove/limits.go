@@ -37,10 +37,17 @@ func (s *Session) limits(patience time.Duration) func(string) process.Limits {
 	}
 }
 
+// traceLimit ends a trace that hangs, or is so much slower than the control that it is not worth the wait.
+func traceLimit(control time.Duration) time.Duration { return 2*time.Minute + 10*control }
+
+func (s *Session) traceLimits(string) process.Limits {
+	return process.Limits{Wall: traceLimit(s.heaviest().Wall)}
+}
+
 // The processor time that the fewest tests may take: where an overrun is a timeout, and where it only moves on to more tests.
 const (
 	narrowFloor = 1500 * time.Millisecond
-	hasteFloor  = 400 * time.Millisecond
+	hasteFloor  = 60 * time.Millisecond
 )
 
 // narrowed fits the limits of a whole process to the few of its tests that are

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -84,10 +85,30 @@ func (s *switched) likelyKillers(file string, reaching []adapter.Test, everywher
 	if len(guesses) > 0 && 2*s.pace(guesses) <= decisive+brief {
 		likely = append(likely, guesses)
 	}
+	if quick := s.quickest(reaching, min(s.pace(reaching), decisive)); len(quick) > 0 && len(quick) < len(reaching) {
+		likely = append(likely, quick)
+	}
 	if (len(likely) == 0 || len(guesses) < len(reaching)) && len(reaching) > 0 && 2*s.pace(reaching) <= decisive {
 		likely = append(likely, reaching)
 	}
 	return likely
+}
+
+// quickest returns as many tests as take a small part of a slow run. A few tests take most of a suite's time.
+func (s *switched) quickest(tests []adapter.Test, run time.Duration) []adapter.Test {
+	if run < time.Second {
+		return nil
+	}
+	tests = namedOf(tests)
+	pace := func(test adapter.Test) time.Duration { return s.pace([]adapter.Test{test}) }
+	slices.SortStableFunc(tests, func(a, b adapter.Test) int { return cmp.Compare(pace(a), pace(b)) })
+	room := run / 5
+	for i, test := range tests {
+		if room -= pace(test); room < 0 {
+			return tests[:i]
+		}
+	}
+	return tests
 }
 
 // lingers reports whether a test may leave state behind even without a mutant.

@@ -55,6 +55,7 @@ type Session struct {
 
 	canConfine atomic.Bool
 	hasKilled  sync.Map // by test
+	hangsAlone sync.Map // by test: it waits for one that runs before it
 	// company is held shared while a mutant is tried, and whole for a run that must be alone.
 	company sync.RWMutex
 
@@ -133,6 +134,11 @@ func testsOf(results []adapter.Result) []adapter.Test {
 	return tests
 }
 
+// namedOf leaves out whole units.
+func namedOf(tests []adapter.Test) []adapter.Test {
+	return slices.DeleteFunc(slices.Clone(tests), func(test adapter.Test) bool { return test.Name == "" })
+}
+
 // unitsOf widens tests to their whole units.
 func unitsOf(tests []adapter.Test) []adapter.Test {
 	var units []adapter.Test
@@ -145,10 +151,4 @@ func unitsOf(tests []adapter.Test) []adapter.Test {
 }
 
 // listed names the first few items.
-func listed(items []string) string {
-	const most = 4
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
-	}
-	return strings.Join(items, ", ")
-}
+func listed(items []string) string { return strings.Join(model.Abridge(items, 4), ", ") }

@@ -3,11 +3,8 @@ package prove
 import (
 	"context"
 	"fmt"
-	"hash/fnv"
-	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -20,15 +17,13 @@ import (
 // trace learns which tests reach which mutants. It is also the fast path's control.
 func (s *switched) trace(ctx context.Context, inCompany bool) error {
 	s.Step("Finding the tests that reach each mutant")
-	// A trace that hangs, or is this much slower than the control, is not worth the wait.
-	limits := process.Limits{Wall: 2*time.Minute + 10*s.heaviest().Wall}
 	var merging sync.Mutex
 	ready := func(w *worker) error { return s.readyFor(ctx, w, s.board, s.scene) }
 	run := func(w *worker, request adapter.Request) (adapter.Report, error) {
-		request.Limits = func(string) process.Limits { return limits }
+		request.Limits = s.traceLimits
 		report, reach, err := s.traceOn(ctx, w, s.board, s.scene, request)
 		if err == nil && report.Exceeded == process.WallTime {
-			err = &adapter.WorkerError{Output: fmt.Sprintf("finding the tests that reach each mutant takes over %s", limits.Wall.Round(time.Second))}
+			err = &adapter.WorkerError{Output: fmt.Sprintf("finding the tests that reach each mutant takes over %s", s.traceLimits("").Wall.Round(time.Second))}
 		}
 		merging.Lock()
 		defer merging.Unlock()
@@ -88,13 +83,14 @@ func (s *switched) merge(reach adapter.Reach) {
 func (s *switched) summary(m *model.Mutant) *model.Reach {
 	letters := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	function := letters(m.Function[strings.LastIndexAny(m.Function, ".:")+1:])
-	reach, group := &model.Reach{Tests: len(s.reach.Tests[m.ID]), Of: len(s.traced)}, fnv.New64a()
+	reach := &model.Reach{Tests: len(s.reach.Tests[m.ID]), Of: len(s.traced)}
+	var names []string
 	for _, test := range s.reach.Tests[m.ID] {
 		reach.Loading = reach.Loading || test.Name == ""
 		reach.Named = reach.Named || function != "" && strings.Contains(letters(test.Name), function)
-		_, _ = io.WriteString(group, test.Unit+"\x00"+test.Name+"\x00")
+		names = append(names, test.Unit, test.Name)
 	}
-	reach.Group = strconv.FormatUint(group.Sum64(), 36)
+	reach.Group = model.Digest(names...)
 	return reach
 }
 

@@ -45,6 +45,8 @@ type Request struct {
 	Fresh     bool // on a board that Wears: no earlier run may have left its mark
 	Reload    bool // load the code anew, as for a mutant that runs at load time
 	Inspect   bool // say which tests are Contained, if the runner can tell
+	// Confirm lets a warm worker run the first test that fails twice more, with the mutant and without.
+	Confirm bool
 	// Limits gives the bounds for a process, by its key in Report.Usage.
 	Limits func(key string) process.Limits
 }
@@ -72,6 +74,8 @@ type Result struct {
 	Output   string        `json:"-"` // of a failure
 	// Contained says that the test was seen to leave no state that a later one could read.
 	Contained bool `json:"-"`
+	// Confirmed says that it went on to fail with the mutant again, and then to pass without it.
+	Confirmed bool `json:"-"`
 }
 
 // A Report is what one Run saw. Whatever makes the runner fail must be in it as
@@ -80,6 +84,7 @@ type Result struct {
 type Report struct {
 	Results  []Result
 	Exceeded process.Limit
+	Stuck    Test // what was running at that limit
 	// Usage has a key for each process: its unit, or "" if one process runs all.
 	Usage map[string]process.Usage
 }
@@ -114,7 +119,7 @@ func (r *Report) Add(key string, ended process.Result, results []Result, blame T
 	r.Usage[key] = ended.Usage
 	r.Results = append(r.Results, results...)
 	if ended.Exceeded != "" {
-		r.Exceeded = ended.Exceeded
+		r.Exceeded, r.Stuck = ended.Exceeded, blame
 	} else if !ended.OK() && !slices.ContainsFunc(results, func(result Result) bool { return result.Status == Failed }) {
 		r.Results = append(r.Results, Result{Test: blame, Status: Failed, Output: ended.Output})
 	}

@@ -44,3 +44,11 @@ hosts:
         (generator_function_declaration body: (_) @host)] (#not-match? @host "use strict"))
       (method_definition name: (_) @name body: (_) @host (#not-eq? @name "constructor"))
     template: '{ {{range .Variants}}if ({{$.Switch}}({{.ID}})) {{.Text}} else {{end}}{{.Original}} }'
+
+  # A variant is evaluated beside the original only if it assigns nothing, and calls nothing but these.
+  - gauges: '^((^|[^\w\]).(]|\b(is[A-Z]\w*|has\w*|includes|startsWith|endsWith|indexOf|charCodeAt|charAt|at))\(+|[!=<>]=+|[-+][\w\s]|[^(=+-])*$'
+    query: |
+      ([(if_statement condition: (parenthesized_expression (expression) @host)) (while_statement condition: (parenthesized_expression (expression) @host))
+        (ternary_expression condition: (_) @host) (binary_expression operator: ["<" "<=" ">" ">=" "==" "===" "!=" "!=="]) @host]
+        (#not-match? @host "\\b(await|yield)\\b"))
+    template: ' {{.Switch}}gauge(({{.Original}}), [{{range .Variants}}[{{.ID}}, () => ({{.Text}})], {{end}}])'

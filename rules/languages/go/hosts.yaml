@@ -67,3 +67,14 @@ hosts:
       /*line :{{$.Line}}:1*/{{.Text}}) }
       {{end}}return (
       /*line :{{.Line}}:1*/{{.Original}})/*line :{{.EndLine}}:1*/}()
+
+  # A variant is evaluated beside the original only if it receives nothing, and calls nothing but these.
+  - gauges: '^(false &&|true \|\|) |^((^|[^\w\]).(]|\b(len|cap|u?int\d*|float\d+|[iI]s\w*|[hH]as\w*|Contains\w*|Equal\w*|Index\w*|Len|Kind))\(+|<[^-]|[^(<])*$'
+    query: |
+      (if_statement condition: (_) @host)
+      (for_statement . (_expression) @host)
+      (for_clause condition: (_) @host)
+      (binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "&&" "||"]) @host
+    template: |-
+      {{range .Variants}} {{$.Switch}}.Gauge({{end}}{{.Original}}{{range .Variants}}, {{.ID}}, func() bool { return (
+      /*line :{{$.Line}}:1*/{{.Text}}) }){{end}}/*line :{{.EndLine}}:1*/

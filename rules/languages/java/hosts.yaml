@@ -64,3 +64,15 @@ hosts:
       {{.Type}}; { {{range .Variants}}if ({{$.Switch}}.on({{.ID}}))
       {{.Text}};
       else {{end}}{{.Original}}; }
+
+  # A variant is evaluated beside the original, where nothing could catch its exception. So it has no index, no division
+  # and no call but these, and no field or method at all where it may have lost a guard.
+  - gauges: '^(false &&|true \|\|) |^((^|[^\w\]).(]|\.(size|length|is[A-Z]\w*|equals\w*|contains\w*|startsWith|endsWith|compareTo))\(+|[!=<>]=|[-+][\w\s]|[^(\[/%=+&|-])*$|^([\w\s!<>&|'']|[!=<>]=|(^|[\s!])\(+|\))*$'
+    query: |
+      ([(if_statement condition: (parenthesized_expression (expression) @host)) (ternary_expression condition: (_) @host)
+        (binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "&&" "||"]) @host]
+        (#not-match? @host "\\binstanceof\\s+(final\\s+)?[\\w.]+(<[^()]*>)?(\\[\\])*(\\s+\\w|\\()"))
+    template: |-
+      {{range .Variants}} {{$.Switch}}.gauge({{end}}{{.Original}}{{range .Variants}}, {{.ID}},
+      {{.Text}}
+      ){{end}}

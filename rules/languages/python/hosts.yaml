@@ -40,3 +40,11 @@ hosts:
   - query: '(decorator) @host'
     template: >-
       @({{range .Variants}}(lambda f: f) if {{.ID}} in {{$.Switch}} else {{end}}{{.Switch}} {{.Original}}{{"\n"}})
+
+  # A variant is evaluated beside the original only if it calls nothing but these.
+  - gauges: '^((^|[^\w\]).(]|\b(len|isinstance|hasattr|callable|abs|type|not|and|or|in)|\.(startswith|endswith|is[a-z]+|lower|upper|strip))\(+|[^(:]|:[^=])*$'
+    query: |
+      ((_ condition: (_) @host) (#not-match? @host "\\b(await|yield)\\b"))
+      ((conditional_expression "if" . (expression) @host) (#not-match? @host "\\b(await|yield)\\b"))
+      ((comparison_operator) @host (#not-match? @host "\\b(await|yield)\\b"))
+    template: ' {{.Switch}}.gauge(({{.Original}}), [{{range .Variants}}({{.ID}}, lambda: ({{.Text}})), {{end}}])'

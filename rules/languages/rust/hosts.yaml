@@ -44,3 +44,11 @@ hosts:
   # The compiler evaluates these, apart from the functions in them.
   - sealed: true
     query: '([(const_item) (static_item) (const_block) (enum_variant)] @host (#not-match? @host "\\|\\||[(,=:]\\s*(move )?\\||\\bfn \\w"))'
+
+  # A variant is evaluated beside the original only if it calls nothing but these.
+  - gauges: '^(false &&|true \|\|) |^((^|[^\w\]).(]|\b(len|is_\w+|contains\w*|starts_with|ends_with|Some))\(+|[^(?{])*$'
+    query: |
+      (if_expression condition: (_expression) @host)
+      (while_expression condition: (_expression) @host)
+      (binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "&&" "||"]) @host
+    template: '{{range .Variants}} {{$.Switch}}::gauge({{end}}{{.Original}}{{range .Variants}}, {{.ID}}, || {{.Text}}){{end}}'

@@ -9,7 +9,7 @@ use std::io::{self, IoSlice, Write};
 use std::os::raw::{c_int, c_long};
 use std::os::unix::io::AsRawFd;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, ptr, thread};
+use std::{env, panic, ptr, thread};
 
 /// Holds the active mutant's number, or the file to trace to.
 const VARIABLE: &str = env!("ASSAY_VARIABLE");
@@ -51,6 +51,14 @@ pub fn on(id: usize) -> bool {
         }
         ACTIVE == Some(id)
     }
+}
+
+/// Asks about a mutant if its value differs from the original's, so that a trace records it.
+pub fn gauge(original: bool, id: usize, variant: impl FnOnce() -> bool) -> bool {
+    if panic::catch_unwind(panic::AssertUnwindSafe(variant)).ok() != Some(original) {
+        on(id);
+    }
+    original
 }
 
 /// Is `on` for a `const fn`. It cannot tell threads apart, and the compiler refuses to evaluate it.

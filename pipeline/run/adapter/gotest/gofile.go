@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/assay-gate/assay/evidence/model"
-	"github.com/assay-gate/assay/pipeline/run/adapter/weave"
 )
 
 // A goFile is source as the Go parser sees it.
@@ -104,7 +103,7 @@ func (f *goFile) declarationAt(span model.Span) model.Span { return f.span(f.nod
 // witnessFor returns the declaration around a mutant, mutated and without its name.
 func (f *goFile) witnessFor(m *model.Mutant) string {
 	after := func(name *ast.Ident, node ast.Node) string {
-		return string(weave.Within(model.Span{Start: f.span(name).End, End: f.span(node).End}, m, f.source))
+		return string(m.Within(model.Span{Start: f.span(name).End, End: f.span(node).End}, f.source))
 	}
 	switch node := f.nodeAt(m.Span).(type) {
 	case *ast.FuncDecl:

@@ -84,8 +84,8 @@ func (w *workshop) compileMutantsOf(compiled *compilation) error {
 	woven, err := w.weave(compiled, files)
 	for number, m := range w.mutants {
 		switch {
-		case err != nil || !slices.Contains(files, m.File):
-		case woven[number] && !w.needsWitness(m):
+		case err != nil || !slices.Contains(files, m.File), m.IsGauged() && !woven[number]:
+		case woven[number] && (m.IsGauged() || !w.needsWitness(m)):
 			w.numbers[m.ID] = number
 		default:
 			err = w.compileEdit(compiled, number, woven[number])

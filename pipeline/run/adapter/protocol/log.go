@@ -13,13 +13,14 @@ import (
 
 // An Event is one line from a shim. These kinds are shared, and an adapter may add its own:
 //
-//	start   a test begins, and is to blame for a crash
-//	result  a test has ended; without a name, its unit failed or was skipped
-//	reach   the code of Sites ran in this test; without a name, as its unit was set
-//	        up; without a unit too, as the project loaded or for tests unknown
-//	stray   the code of Sites ran in a process that a test started
-//	beyond  the code of Sites ran where no order can switch it
-//	end     the runner has come to its end in good order
+//	start      a test begins, and is to blame for a crash
+//	result     a test has ended; without a name, its unit failed or was skipped
+//	confirmed  a test that has failed did so again, and then passed with the mutant off
+//	reach      the code of Sites ran in this test; without a name, as its unit was set
+//	           up; without a unit too, as the project loaded or for tests unknown
+//	stray      the code of Sites ran in a process that a test started
+//	beyond     the code of Sites ran where no order can switch it
+//	end        the runner has come to its end in good order
 type Event struct {
 	Kind string `json:"event"`
 	adapter.Test
@@ -67,6 +68,10 @@ func (l *Log) read(line []byte) {
 			Test: event.Test, Function: event.Function, Status: event.Status, File: event.Unit, Line: event.Line,
 			Duration: time.Duration(event.Seconds * float64(time.Second)), Output: event.Output, Contained: event.Contained,
 		})
+	case "confirmed":
+		for i, result := range l.Results {
+			l.Results[i].Confirmed = result.Test == event.Test
+		}
 	case "reach":
 		l.reach(event.Sites, event.Test)
 	case "stray":

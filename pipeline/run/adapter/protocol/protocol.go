@@ -34,6 +34,8 @@ type Order struct {
 	Fresh bool `json:"fresh"`
 	// Inspect asks which tests leave no state behind. A shim that cannot tell ignores it.
 	Inspect bool `json:"inspect"`
+	// Confirm allows a `confirmed` event. A shim may ignore it.
+	Confirm bool `json:"confirm"`
 	Extra   any  `json:"extra,omitempty"` // an adapter's own
 }
 
@@ -41,7 +43,7 @@ type Order struct {
 func OrderFor(c *workspace.Copy, request adapter.Request) Order {
 	return Order{
 		Root: c.Root, Mutant: NoMutant, Only: request.Only, Skip: append([]adapter.Test{}, request.Skip...),
-		StopEarly: request.StopEarly, Fresh: request.Fresh, Reload: request.Reload, Inspect: request.Inspect,
+		StopEarly: request.StopEarly, Fresh: request.Fresh, Reload: request.Reload, Inspect: request.Inspect, Confirm: request.Confirm,
 	}
 }
 

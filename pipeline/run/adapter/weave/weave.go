@@ -137,7 +137,7 @@ func (l *loom) emitHost(host model.Host, inside []model.Host) (err error) {
 			l.Text = append(l.Text, piece...)
 		} else if index, notVariant := strconv.Atoi(piece); notVariant == nil {
 			strand, start := strands[index], len(l.Text)
-			l.Text = append(l.Text, Within(host.Span, strand.Mutant, l.source)...)
+			l.Text = append(l.Text, strand.Within(host.Span, l.source)...)
 			l.Variants[strand.Number] = model.Span{Start: start, End: len(l.Text)}
 		} else if err := l.emit(host.Span, inside); err != nil {
 			return err
@@ -158,11 +158,6 @@ func (c Cloth) WithoutHostAt(line int, strands []Strand) []Strand {
 	}
 	nearest := slices.MinFunc(strands, func(a, b Strand) int { return distance(a) - distance(b) }).Host()
 	return slices.DeleteFunc(slices.Clone(strands), func(s Strand) bool { return s.Host() == nearest })
-}
-
-// Within returns the text of span, which contains the mutant, with the mistake in place.
-func Within(span model.Span, m *model.Mutant, source []byte) []byte {
-	return slices.Concat(source[span.Start:m.Start], []byte(m.Replacement), source[m.End:span.End])
 }
 
 // Lines returns a function that gives the bytes of a line of text, counted from 1.

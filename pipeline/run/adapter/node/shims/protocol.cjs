@@ -13,6 +13,7 @@ const { inspect } = require("node:util");
  * @property {Test[] | null} only
  * @property {Test[]} skip
  * @property {boolean} stop_early
+ * @property {boolean} confirm
  * @property {{borrowed: string[], temp: string, woven: string[], units: string[]}} extra
  */
 

@@ -53,6 +53,11 @@ function obey() {
   [isEarly, active, isTracing] = [false, order().mutant, order().trace];
 }
 
+/** Turns the mutant off until the next `obey`. */
+function suspend() {
+  active = -1;
+}
+
 if (isTracing) process.on("exit", () => enter());
 
-module.exports = { enter, isOn, isOnEarly, obey };
+module.exports = { enter, isOn, isOnEarly, obey, suspend };

@@ -27,6 +27,11 @@ public final class Statics implements ToLongBiFunction<List<Class<?>>, Class<?>>
   private static final int MOST_OBJECTS = 200_000;
   private static final Object NULL = new Object();
 
+  /** How much longer than a quarter of the JVM's life all digests together may take. */
+  private static final long GRACE_NANOSECONDS = 2_000_000_000L;
+
+  private final long born = System.nanoTime();
+  private long spent;
   private final Instrumentation instrumentation;
   private final Object unsafe;
   private final Method awaitsInitialization;
@@ -46,10 +51,14 @@ public final class Statics implements ToLongBiFunction<List<Class<?>>, Class<?>>
 
   /**
    * Digests the classes that are initialised, and one more whose initialiser is just ending, if that is not null.
-   * State that is too large to digest, or that cannot be read, differs every time.
+   * State that is too large or too slow to digest, or that cannot be read, differs every time.
    */
   @Override
   public long applyAsLong(List<Class<?>> classes, Class<?> ending) {
+    long started = System.nanoTime();
+    if (spent > GRACE_NANOSECONDS + (started - born) / 4) {
+      return started;
+    }
     try {
       Deque<Object> pending = new ArrayDeque<>();
       for (Class<?> type : classes) {
@@ -61,6 +70,8 @@ public final class Statics implements ToLongBiFunction<List<Class<?>>, Class<?>>
       return digest(pending);
     } catch (ReflectiveOperationException | RuntimeException | LinkageError unreadable) {
       return System.nanoTime();
+    } finally {
+      spent += System.nanoTime() - started;
     }
   }
 

@@ -23,6 +23,14 @@ public final class Switch {
     return number == mutant;
   }
 
+  /** Asks about a mutant if its value differs from the original's, so that a trace records it. */
+  public static boolean gauge(boolean original, int number, boolean variant) {
+    if (variant != original) {
+      on(number);
+    }
+    return original;
+  }
+
   public static void initialised(Class<?> type) {
     Consumer<Class<?>> listener = onInitialised;
     if (listener != null) {

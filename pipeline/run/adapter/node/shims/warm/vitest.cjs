@@ -4,7 +4,7 @@ const { readFileSync } = require("node:fs");
 const { pathToFileURL } = require("node:url");
 const vm = require("node:vm");
 const { emit, explain, folder, identify, isWanted, needs, order, result } = require("../protocol.cjs");
-const { enter, obey } = require("../switch.cjs");
+const { enter, obey, suspend } = require("../switch.cjs");
 const { report } = require("../vitest.cjs");
 const { contextObjects, holdGlobals, nextTurn } = require("./globals.cjs");
 const { holdModules, isGenerated, reuseCompiledCode } = require("./modules.cjs");
@@ -69,6 +69,9 @@ function forgetModules() {
 /** @param {Task} task @returns {string[]} */
 const titlesOf = (task) => ("filepath" in task ? [] : [...(task.suite?.id ? titlesOf(task.suite) : []), task.name]);
 
+/** @param {Task | undefined} task @returns {boolean} */
+const isConcurrent = (task) => Boolean(task && (Object(task).concurrent || isConcurrent(task.suite)));
+
 /**
  * Skips what is not wanted, and says whether anything is.
  * @param {Task} task
@@ -102,11 +105,13 @@ async function takeOver(runner) {
     emit("start", identify(file));
     enter(identify(file));
     Object.assign(state, { filepath: file }).ctx.files = [{ filepath: file }];
-    runner.isOver = false;
+    Object.assign(runner, { isOver: false, confirmed: undefined });
     const [task] = await startTests([file], runner);
     await runner.cleanUp?.();
     await nextTurn();
+    runner.endRetries();
     report(task, file);
+    if (runner.confirmed) emit("confirmed", runner.confirmed);
     emit("start"); // no file is to blame any more
     vi.resetConfig();
     vi.restoreAllMocks();
@@ -136,6 +141,10 @@ async function runnerClass() {
   return class extends Base {
     isServing = false;
     isOver = false;
+    /** @type {import("../protocol.cjs").Test | undefined} */
+    confirmed = undefined;
+    /** @type {{test: Task, failures: Task["result"][]} | undefined} The running test, if its retries are Assay's own. */
+    retried = undefined;
     /** @type {Function | undefined} Ends the fixtures that last as long as a worker. */
     cleanUp = undefined;
     onCleanupWorkerContext = (/** @type {Function} */ listener) => void (this.cleanUp = listener);
@@ -160,13 +169,34 @@ async function runnerClass() {
 
     /** @param {Task} test */
     onBeforeRunTask(test) {
+      this.endRetries(); // a test that skips itself has no onAfterRunTask
       if (this.isOver) test.mode = "skip";
       if (test.mode === "run") enter(identify(state.filepath, titlesOf(test)));
+      const { fails, repeats, retry } = Object(test);
+      if (order().confirm && test.mode === "run" && !(fails || repeats || retry || isConcurrent(test))) this.retried = { test: Object.assign(test, { retry: 2 }), failures: [] };
       return super.onBeforeRunTask(test);
+    }
+
+    /** Leaves a test as its first try did. */
+    endRetries() {
+      const { test, failures: [first, second] = [] } = this.retried ?? {};
+      if (test && second && test.result?.state === "pass") this.confirmed = identify(state.filepath, titlesOf(test));
+      if (test && first) Object.assign(test, { mode: "run", result: first });
+      this.retried = undefined;
+      obey();
+    }
+
+    /** A failure's first retry has the mutant, and its second has none. */
+    onBeforeTryTask(/** @type {Task} */ test, /** @type {{retry: number}} */ options) {
+      const failures = this.retried?.test === test ? this.retried.failures : undefined;
+      if (options?.retry > 0) failures?.push({ ...test.result, state: "fail", errors: test.result?.errors?.slice() });
+      if (failures?.length === 2) suspend();
+      return super.onBeforeTryTask(test, options);
     }
 
     /** @param {Task} test */
     onAfterRunTask(test) {
+      this.endRetries();
       this.isOver ||= order().stop_early && test.result?.state === "fail";
       enter(identify(state.filepath));
       return super.onAfterRunTask(test);

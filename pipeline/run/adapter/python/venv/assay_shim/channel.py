@@ -47,7 +47,7 @@ class Channel:
         self.root: str = order["root"]
         self.mutant: int = order["mutant"]
         self.trace, self.reload, self.inspect = bool(order["trace"]), bool(order["reload"]), bool(order["inspect"])
-        self.stop_early, self.fresh = bool(order["stop_early"]), bool(order["fresh"])
+        self.stop_early, self.fresh, self.confirm = bool(order["stop_early"]), bool(order["fresh"]), bool(order["confirm"])
         self.woven = order.get("extra") == "woven"
         self.only = None if order["only"] is None else {(test["unit"], test["name"]) for test in order["only"]}
         self.skip = {(test["unit"], test["name"]) for test in order["skip"]}

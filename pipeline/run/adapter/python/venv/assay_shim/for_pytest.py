@@ -117,11 +117,20 @@ def pytest_runtest_logreport(report: pytest.TestReport) -> None:
     reports.append(report)
 
 
+def status() -> str:
+    """Say how the last test ended."""
+    skipped = any(report.skipped and not hasattr(report, "context") for report in reports)  # a subtest has a context
+    return "failed" if any(report.failed for report in reports) else "skipped" if skipped else "passed"
+
+
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     test = identify(item)
     reports.clear()
     shared.clear()
+    if worker.confirming:
+        yield
+        return
     worker.send_reach()
     channel.send("start", **test)
     outcome = yield
@@ -129,12 +138,11 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     failures = [report.longreprtext for report in reports if report.failed]
     if outcome.excinfo and not failures:
         return  # it ended the whole run, and is still the running test
-    skipped = any(report.skipped and not hasattr(report, "context") for report in reports)  # a subtest has a context
     line = item.location[1]
     channel.send(
         "result",
         "\n".join(failures),
-        status="failed" if failures else "skipped" if skipped else "passed",
+        status=status(),
         function=test["name"].partition("[")[0],
         line=0 if line is None else line + 1,
         seconds=sum(report.duration for report in reports),

@@ -10,7 +10,7 @@ from typing import Any
 
 import pytest
 
-from .for_pytest import channel, identify, shared, uncollected, worker
+from .for_pytest import channel, identify, shared, status, uncollected, worker
 from .state import Watch
 
 FAREWELLS = ("pytest_sessionfinish", "pytest_unconfigure", "pytest_terminal_summary")
@@ -88,20 +88,33 @@ def pytest_runtestloop(session: Any) -> None:
 
 def run(session: Any, items: list[Any]) -> bool:
     """Run items as pytest's own loop does, and say whether they could run again in this process."""
-    repeatable = True
+    repeatable, failed = True, None
     for item, following in zip(items, [*items[1:], None]):
-        given = worker.picture(parameters(item))
-        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
-        repeatable = repeatable and isinstance(item, pytest.Function) and given.is_unchanged()
-        item._report_sections.clear()
-        if getattr(item, "cls", None):  # a test class is made anew for each run
-            vars(item).pop("_instance", None)
-            item._obj = None
+        repeatable = run_one(item, following) and repeatable
         if session.shouldstop or session.testsfailed and channel.stop_early:
+            failed = item if status() == "failed" else None
             break
     if session._setupstate.stack:
         session._setupstate.teardown_exact(None)
+    if failed and repeatable and channel.confirm:
+
+        def again() -> str:
+            nonlocal repeatable
+            repeatable = run_one(failed, None) and repeatable
+            return status()
+
+        worker.confirm(again, identify(failed))
     return repeatable and not session.shouldstop
+
+
+def run_one(item: Any, following: Any) -> bool:
+    given = worker.picture(parameters(item))
+    item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+    item._report_sections.clear()
+    if getattr(item, "cls", None):  # a test class is made anew for each run
+        vars(item).pop("_instance", None)
+        item._obj = None
+    return isinstance(item, pytest.Function) and given.is_unchanged()
 
 
 @pytest.hookimpl(hookwrapper=True)

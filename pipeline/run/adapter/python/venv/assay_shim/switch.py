@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import os
+from collections.abc import Callable
 from typing import TypeVar
 
 from .channel import append_event, read_order
@@ -16,6 +18,15 @@ class Switch(set[int]):
     def __matmul__(self, decorator: T) -> T:
         """Let `__assay__ @decorator` stand for the decorator, so that its line can be woven whole."""
         return decorator
+
+    def gauge(self, original: T, variants: list[tuple[int, Callable[[], object]]]) -> T:
+        """Ask about each mutant whose truth differs from the original's, so that a trace records it."""
+        for site, variant in variants:
+            with contextlib.suppress(Exception):
+                if bool(variant()) is bool(original):
+                    continue
+            self.__contains__(site)
+        return original
 
 
 class Recorder(Switch):

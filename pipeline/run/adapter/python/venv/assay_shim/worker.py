@@ -51,7 +51,7 @@ class Worker:
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
-        self.collecting = self.borrowing = False
+        self.collecting = self.borrowing = self.confirming = False
         self.orders_left = MOST_ORDERS
         self.chance: tuple[Any, ...] | None = None
         self.drawn: tuple[Any, ...] | None = None
@@ -128,6 +128,15 @@ class Worker:
             os.register_at_fork(after_in_child=lambda: switch.record_strays(self.channel.folder))
         else:
             switch.turn_on(self.channel.mutant)
+
+    def confirm(self, again: Callable[[], str], test: dict[str, str]) -> None:
+        """Run a test that has just failed again, with the mutant and then without."""
+        self.confirming = True
+        if again() == "failed":
+            switch.become(switch.Switch)
+            if again() == "passed":
+                self.channel.send("confirmed", **test)
+        self.confirming = False
 
     def send_reach(self, **test: str) -> None:
         if self.channel.trace and (sites := switch.take_reached()):
