@@ -1,11 +1,15 @@
 package policy
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 func compiled(t *testing.T, layers ...Layer) *Policy {
@@ -24,7 +28,6 @@ func gateWith(status string) *model.Gate {
 }
 
 func TestGateVerdicts(t *testing.T) {
-	const head = "package assay\n"
 	for _, c := range []struct {
 		status string
 		layer  Layer
@@ -54,11 +57,26 @@ func TestARuleThatFailsLeavesNoVerdict(t *testing.T) {
 	}
 }
 
+func TestAnInterruptIsNotBlamedOnTheRules(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	_, err := compiled(t, layer("", slowRules)).own[0].query(ctx, "data.assay.deny")
+	if _, blamed := errors.AsType[*yamlfile.Error](err); err == nil || blamed {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAReportThatTheShippedRulesCannotReadHasNoVerdict(t *testing.T) {
 	gate := gateWith(model.StepPassed)
 	gate.Problems = nil
 	if err := compiled(t).JudgeGate(t.Context(), gate); !strings.HasPrefix(fmt.Sprint(err), "the policy failed: ") || gate.OK {
 		t.Errorf("got %+v (%v)", gate.Verdict, err)
+	}
+}
+
+func TestACardThatFailsToBeJudgedSaysSo(t *testing.T) {
+	if err := compiled(t).JudgeCard(t.Context(), &model.Card{}); err == nil {
+		t.Error("a card without its list of failures was judged")
 	}
 }
 

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -42,7 +41,7 @@ func compileOwn(files []File) (*ownRules, error) {
 	allowed := capabilities()
 	modules := map[string]*ast.Module{}
 	for _, file := range files {
-		text := string(bytes.TrimPrefix(file.Data, []byte("\uFEFF")))
+		text := strings.TrimPrefix(string(file.Data), "\uFEFF")
 		module, err := ast.ParseModuleWithOpts(file.Name, text, ast.ParserOptions{Capabilities: allowed, RegoVersion: ast.RegoV1})
 		if err != nil {
 			if _, oldErr := ast.ParseModuleWithOpts(file.Name, text, ast.ParserOptions{RegoVersion: ast.RegoV0}); oldErr == nil {

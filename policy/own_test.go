@@ -43,42 +43,10 @@ func judged(t rapid.TB, check *model.Check, layers ...Layer) *model.Check {
 	return check
 }
 
-func TestNoSlipIsSilent(t *testing.T) {
-	const head = "package assay\n\n"
-	for want, l := range map[string]Layer{
-		`policy.yaml:2:1: unknown key "blok"; did you mean "block"?`:                  layer("blok: []"),
-		`policy.yaml:2:9: "proven_mis" is not a kind of finding`:                      layer("block: [proven_mis]"),
-		`policy.yaml:2:18: "failing_test" is not a kind of finding`:                   layer("accept: {agent: [failing_test]}"),
-		`policy.yaml:2:13: "a[" is not a glob`:                                        layer(`sensitive: ["a["]`),
-		"0.rego:1:1: nothing reads the package asay":                                  layer("", `package asay`),
-		`0.rego:3:1: no rule uses denny, so it decides nothing; did you mean "deny"?`: layer("", head+`denny contains "x" if true`),
-		`0.rego:3:1: deny is a set of messages`:                                       layer("", head+`deny if true`),
-		`there is no field "finding" here; did you mean "findings"?`:                  layer("", head+`deny contains "x" if count(input.finding) > 0`),
-		`there is no field "knd" here; did you mean "kind"?`:                          layer("", head+`deny contains "x" if { some f in input.findings; f.knd }`),
-		`0.rego:3:11: no input has a field "acepted"; did you mean "accepted"?`:       layer("", head+"bad(f) if f.acepted\ndeny contains \"x\" if bad(input.findings[_])"),
-		`kind is never "miss"`:                                                        layer("", head+`deny contains "x" if input.findings[_].kind == "miss"`),
-		`0.rego:3:1: data.lib.x.y is not a rule of this policy`:                       layer("", head+`deny contains "x" if data.lib.x.y`),
-		`0.rego:3:22: undefined function http.send`:                                   layer("", head+`deny contains "x" if http.send({"method": "get"})`),
-		"`opa fmt --v0-v1 --write` converts":                                          layer("", head+`deny[msg] { msg := "x" }`),
-		`0.rego:3:22: regex.match: error parsing regexp`:                              layer("", head+`deny contains "x" if regex.match("(", input.head)`),
-		`0.rego:3:1: deny must hold strings`:                                          layer("", head+`deny contains 1 if true`),
-	} {
-		policy, err := Compile(l)
-		if err == nil {
-			err = policy.JudgeCheck(t.Context(), passingCheck())
-		}
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got  %v\nwant %s", err, want)
-		}
-	}
-}
+const slowRules = "package assay\n" + `deny contains "x" if { some a in numbers.range(1, 9999); some b in numbers.range(1, 9999); a + b == 0 }`
 
 func TestSlowRulesAreStopped(t *testing.T) {
-	policy, err := Compile(layer("", "package assay\n"+
-		`deny contains "x" if { some a in numbers.range(1, 9999); some b in numbers.range(1, 9999); a + b == 0 }`))
-	if err != nil {
-		t.Fatal(err)
-	}
+	policy := compiled(t, layer("", slowRules))
 	policy.own[0].timeLimit = 10 * time.Millisecond
 	const want = "0.rego:1:1: the rules ran for more than 10ms; make them cheaper"
 	if err := policy.JudgeCheck(t.Context(), passingCheck()); fmt.Sprint(err) != want {

@@ -38,8 +38,7 @@ func checkWords(modules map[string]*ast.Module, schema any) (err error) {
 		for _, rule := range modules[file].Rules {
 			arguments := rule.Head.Args.Vars()
 			ast.WalkTerms(rule, func(term *ast.Term) bool {
-				ref, isRef := term.Value.(ast.Ref)
-				if root, ok := rootOf(ref); isRef && ok && arguments.Contains(root) {
+				if ref, isRef := term.Value.(ast.Ref); isRef && startsAtOneOf(ref, arguments) {
 					for _, part := range ref[1:] {
 						if name, ok := part.Value.(ast.String); ok && err == nil && !fields[string(name)] && !literals[string(name)] {
 							err = positionOf(term.Location).Errorf("no input has a field %s; %s", name, yamlfile.Suggest(string(name), slices.Collect(maps.Keys(fields))))
@@ -59,12 +58,9 @@ func checkWords(modules map[string]*ast.Module, schema any) (err error) {
 	return err
 }
 
-func rootOf(ref ast.Ref) (ast.Var, bool) {
-	if len(ref) == 0 {
-		return "", false
-	}
-	root, ok := ref[0].Value.(ast.Var)
-	return root, ok
+func startsAtOneOf(ref ast.Ref, variables ast.VarSet) bool {
+	root, isVariable := ref[0].Value.(ast.Var)
+	return isVariable && variables.Contains(root)
 }
 
 func checkChoice(field, value *ast.Term, ownFields map[string]bool) error {
