@@ -40,6 +40,11 @@ func TestValuesEncodeAsJSON(t *testing.T) {
 	})
 }
 
+func TestAnExpressionCanNameADefinition(t *testing.T) {
+	rules := unchecked(t, "define: {here: dir, twice: here + here}")
+	expectValues(t, rules.In(files{}, "a"), map[string]string{"[here, twice]": `["a","aa"]`})
+}
+
 func TestValueSaysWhatAnExpressionTripsOn(t *testing.T) {
 	rules, _ := load()
 	for expr, want := range map[string]string{

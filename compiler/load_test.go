@@ -92,7 +92,7 @@ func TestLookingUpNames(t *testing.T) {
 	if rules.Tool("python3.12") != rules.Tool("python") || rules.Tool("rebar3") == nil || rules.Tool("unheard-of") != nil || rules.IDs()[0] != "make" {
 		t.Error("a tool is not found by its name, less a version")
 	}
-	for name, want := range map[string]bool{".git": true, "odd[": true, "odd": false} {
+	for name, want := range map[string]bool{".git": true, "odd[": true, "Unit_TESTS": true, "odd": false} {
 		if rules.Ignores(name) != want {
 			t.Errorf("ignoring %s is not %t", name, want)
 		}

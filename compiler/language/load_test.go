@@ -103,6 +103,9 @@ func TestALanguageInheritsAllButItsFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if base, _ := set.Of("a.base"); base != set.Languages[0] {
+		t.Errorf("a.base is in %+v", base)
+	}
 	l, _ := set.Of("a.both")
 	got := fmt.Sprintln(l.Name, l.Family, l.Canary, l.Remark, l.UnsetEnv, l.Env, l.files, l.IsTest("a/t.both"), l.IsTest("a.both"))
 	if want := "both f both r [BASE LEFT RIGHT BOTH] map[A:base B:both] [*.both] true false\n"; got != want {
