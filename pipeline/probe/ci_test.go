@@ -132,3 +132,31 @@ func TestACILineIsCitedAsOneLine(t *testing.T) {
 		t.Errorf("got %+v", root.Test)
 	}
 }
+
+func TestEachQuotingOfAJenkinsStepIsRead(t *testing.T) {
+	plan := examine(t, tree{"Jenkinsfile": "sh 'bats a'\nsh \"bats b\"\nsh \"\"\"bats c\"\"\""}, Choices{})
+	var got []string
+	for _, line := range rootLines(plan) {
+		got = append(got, fmt.Sprint(line.Line, " ", line.Command))
+	}
+	if want := []string{"1 bats a", "2 bats b", "3 bats c"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestWhateverAContainerRunsIsSetup(t *testing.T) {
+	plan := examine(t, tree{".devcontainer.json": `{"onCreateCommand": "bats t && ./other && echo done"}`}, Choices{})
+	var got []string
+	for _, line := range rootLines(plan) {
+		got = append(got, line.Kind+" "+line.Command)
+	}
+	if want := []string{"setup bats t", "setup ./other"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestALineThatCannotBeReadLeavesTheShellWhereItWas(t *testing.T) {
+	if got := summary(examine(t, tree{".travis.yml": `script: [cd web, "if (", bats t]`, "web/a": ""}, Choices{})); got != "sh -c 'cd web && bats t' <- undeclared" {
+		t.Error(got)
+	}
+}

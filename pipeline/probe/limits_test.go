@@ -8,7 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/assay-gate/assay/compiler"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
 func TestCommandsOfCIPastTheLimitCostOnlyThemselves(t *testing.T) {
@@ -19,6 +21,30 @@ func TestCommandsOfCIPastTheLimitCostOnlyThemselves(t *testing.T) {
 	}
 }
 
+func TestLongScriptsCountAsCommandsOfCI(t *testing.T) {
+	s := newSurvey(shippedRules(t), listed(t, tree{}))
+	s.readCI()
+	s.ci.spent = maxCICommands - 3
+	reader := s.ciReader(workflow, compiler.TierCI)
+	for _, command := range []string{"bats a", "bats b"} {
+		reader.script(command+" #"+strings.Repeat("x", 800), 1, ".", reader.whole, false)
+	}
+	if lines := s.ci.lines["."]; len(lines) != 1 || len(s.files.Skipped()) != 1 {
+		t.Errorf("%d lines were read, and these files skipped: %v", len(lines), s.files.Skipped())
+	}
+}
+
+func TestARuleThatRunsTooLongIsAWarning(t *testing.T) {
+	s, plan := newSurvey(shippedRules(t), listed(t, tree{})), newPlan()
+	s.evaluator("web").OverLimit = []compiler.Expr{yamlfile.Literal("own.yaml", "slow")}
+	if err := s.finish(plan); err != nil || fmt.Sprint(plan.Warnings) != "[The rule at own.yaml:1:1 ran past its cost limit in web, so it does not hold there.]" {
+		t.Errorf("got %v (%v)", plan.Warnings, err)
+	}
+	if s.evaluator("web").Holds(yamlfile.Literal("own.yaml", "nonsense")); s.finish(plan) == nil {
+		t.Error("a rule that does not compile is no error")
+	}
+}
+
 func TestTooManyProjectsAreRefusedByName(t *testing.T) {
 	files := tree{}
 	for i := range maxProjects + 1 {
@@ -26,6 +52,16 @@ func TestTooManyProjectsAreRefusedByName(t *testing.T) {
 	}
 	if _, err := Examine(t.Context(), shippedRules(t), files, Choices{}); err == nil || !strings.Contains(err.Error(), "2001 directories") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestMembersThatTheRootTestsDoNotCountAsProjects(t *testing.T) {
+	files := tree{"package.json": `{"workspaces": ["p/*"], "scripts": {"test": "jest"}}`}
+	for i := range maxProjects + 1 {
+		files[fmt.Sprint("p/", i, "/package.json")] = ""
+	}
+	if got := summary(examine(t, files, Choices{})); got != "npm test <- npm install --no-package-lock" {
+		t.Error(got)
 	}
 }
 
@@ -69,8 +105,11 @@ func (failing) Read(model.Entry, int) ([]byte, error) { return nil, io.ErrUnexpe
 
 func TestASourceThatFailsGivesNoProposal(t *testing.T) {
 	for _, kinds := range []string{"npm", "web/npm"} {
-		if _, err := Examine(t.Context(), shippedRules(t), failing{with(kinds, nil)}, Choices{}); !errors.Is(err, io.ErrUnexpectedEOF) {
-			t.Errorf("%s: got %v", kinds, err)
+		source := failing{with(kinds, nil)}
+		_, examining := Examine(t.Context(), shippedRules(t), source, Choices{})
+		_, proposing := ProposeFrom(t.Context(), listed(t, source), compiler.Load)
+		if !errors.Is(examining, io.ErrUnexpectedEOF) || !errors.Is(proposing, io.ErrUnexpectedEOF) {
+			t.Errorf("%s: got %v and %v", kinds, examining, proposing)
 		}
 	}
 }

@@ -118,7 +118,22 @@ suite  .: sh -c 'cd /x && y' |  of . [x] | from 'sh -c 'cd /x && y'' after 's &&
 			t.Errorf("got %swant %s\nwith the gate's settings %+v", got, c.want, plan.Settings.Gate)
 		}
 	}
+	repo.Write(tree{".assay/tests.yaml": ""})
+	request.Setup = new("given")
+	if plan, err := Resolve(t.Context(), request); err != nil || *plan.SetupCommand != "given" {
+		t.Errorf("a given setup does not replace the entry's: %+v (%v)", plan, err)
+	}
 	repo.Write(tree{".assay/tests.yaml": "packages: [{command: [x]}]"})
 	request.Test = new("go test -v")
 	expectSuites(t, request, model.SourceFlags, "go-test .: go test -v; go-test a: go test ./...; jest web: jest")
+}
+
+func TestTheDirectoryOfADeclaredCommand(t *testing.T) {
+	for command, want := range map[string]string{
+		"sh -c 'cd web && a'": "web", "sh -c ''": ".", "sh -c 'cd / && a'": ".", "sh -x 'cd web && a'": ".", "echo -c 'cd web && a'": ".", "a": ".",
+	} {
+		if got := scopeDir(command); got != want {
+			t.Errorf("%s: got %s, want %s", command, got, want)
+		}
+	}
 }

@@ -100,7 +100,7 @@ func TestARepositorysRulesLieOverTheUsers(t *testing.T) {
 	}
 }
 
-func listed(t *testing.T, files tree) *ingest.Snapshot {
+func listed(t *testing.T, files ingest.Source) *ingest.Snapshot {
 	t.Helper()
 	snapshot, err := ingest.List(t.Context(), files)
 	if err != nil {
@@ -120,6 +120,8 @@ func TestAProbeFailsOnSettingsThatItCannotRead(t *testing.T) {
 	// Each mistake is met before those above it.
 	repo.Write(tree{".assay/tests.yaml": "wrong: 1"})
 	expect(".assay/tests.yaml:1:1")
+	repo.Write(tree{".assay/tests.yaml": strings.Repeat("#", ingest.MaxFileBytes+1)})
+	expect(".assay/tests.yaml was not read")
 	repo.Write(tree{RepoRules: "wrong: 1"})
 	expect(".assay/detectors.yaml:1:1")
 	if err := os.Mkdir(filepath.Join(request.Home.Config, "detectors.yaml"), 0o700); err != nil {
@@ -132,6 +134,9 @@ func TestAProbeFailsOnSettingsThatItCannotRead(t *testing.T) {
 	expect(request.RulesRev)
 	declare(t, request, "wrong: 1")
 	expect("repos.yaml:2")
+	if _, err := ConnectedTarget(request.Home, request.Repo); err == nil {
+		t.Error("a broken file gives a target")
+	}
 }
 
 func TestEvaluateSeesADirectoryAndItsCI(t *testing.T) {
@@ -145,5 +150,12 @@ func TestEvaluateSeesADirectoryAndItsCI(t *testing.T) {
 		if got := fmt.Sprintln(Evaluate(t.Context(), request, c[0], yamlfile.Literal("expr", c[1]))); !strings.Contains(got, c[2]) {
 			t.Errorf("%s in %s: got %swant %s", c[1], c[0], got, c[2])
 		}
+	}
+}
+
+func TestOnlyWhatRunsTheSuitesSearchesForEveryModule(t *testing.T) {
+	plan, err := ProposeFrom(t.Context(), listed(t, with("go a/b/c/go", nil)), compiler.Load)
+	if err != nil || spell(plan.Suites) != "go-test .: go test ./..." {
+		t.Errorf("got %+v (%v)", plan, err)
 	}
 }
