@@ -47,9 +47,9 @@ func extractors() map[string]extractor {
 		JSON: {1, maxValues, parseJSON},
 		TOML: {1, maxValues, parseTOML},
 		YAML: {1, MaxYAMLNodes, parseYAML},
-		INI:  {1, maxValues, parseINI},
-		Make: {1, maxValues, parseMakefile},
-		Just: {1, maxValues, parseJustfile},
+		INI:  {2, maxValues, parseINI},
+		Make: {2, maxValues, parseMakefile},
+		Just: {2, maxValues, parseJustfile},
 	}
 }
 

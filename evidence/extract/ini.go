@@ -11,7 +11,7 @@ import (
 func parseINI(text string) (model.Fact, error) {
 	index, root := mapIndex{}, &model.Value{Kind: model.KindMap, Line: 1}
 	var section, value *model.Value
-	for number, line := range logicalLines(text) {
+	for number, line := range LogicalLines(text) {
 		trimmed := strings.TrimSpace(line)
 		switch separator := strings.IndexAny(trimmed, "=:"); {
 		case trimmed == "" || trimmed[0] == '#' || trimmed[0] == ';':

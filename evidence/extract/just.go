@@ -29,7 +29,7 @@ func parseJustfile(text string) (model.Fact, error) {
 	grammar, file := justSyntax(), &model.TaskFile{}
 	var recipe *model.Task
 	dir, forWindows := "", false // from the attributes above a recipe
-	for number, line := range logicalLines(text) {
+	for number, line := range LogicalLines(text) {
 		trimmed := strings.TrimSpace(line)
 		switch {
 		case trimmed == "":

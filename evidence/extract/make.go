@@ -10,7 +10,7 @@ import (
 // parseMakefile decides conditionals from the file's own variables, as in an empty environment.
 func parseMakefile(text string) (model.Fact, error) {
 	p := &makeParser{file: &model.TaskFile{}, variables: NewMakeVariables(".")}
-	for number, line := range logicalLines(text) {
+	for number, line := range LogicalLines(text) {
 		p.line(number, line)
 	}
 	if len(p.file.Tasks)+p.actions > maxValues {
