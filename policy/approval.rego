@@ -3,8 +3,11 @@ package assay.check
 # Who approves changes, what CI runs, and how Assay judges.
 always_sensitive := [
 	"CODEOWNERS",
-	".github/{workflows,actions}", "/.gitlab-ci.yml", ".gitlab/ci", "/.circleci", "/.buildkite", "/.woodpecker",
-	"/.woodpecker.{yml,yaml}", "/.drone.yml", "/.travis.yml", "/azure-pipelines.{yml,yaml}", "/bitbucket-pipelines.yml", "Jenkinsfile",
+	"/.{github,forgejo,gitea}/{workflows,actions}", "*.gitlab-ci.yml", "/.gitlab-ci", ".gitlab/ci",
+	"/.{circleci,buildkite,woodpecker,azure-pipelines,semaphore,teamcity,tekton,builds}",
+	"/.{woodpecker,drone,travis,cirrus,appveyor,azure-pipelines,build}.{yml,yaml}", "/.{drone,cirrus}.{star,jsonnet}",
+	"/{appveyor,bitbucket-pipelines,bitrise,buildspec,cloudbuild,codemagic}.{yml,yaml}", "/azure-pipelines*.{yml,yaml}",
+	"Jenkinsfile", "Jenkinsfile.*",
 	"/.assay", "/.commitscale",
 ]
 

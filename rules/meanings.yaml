@@ -2,12 +2,42 @@
 # does. The first format that fits a file wins.
 #
 # files, starts: globs, or a pattern for the file's first line.
-# read:    json, yaml, toml, xml, shell, pairs (name = value, in sections) or lines.
-# comment: for pairs and lines, a line that is only a comment.
+# read:    json, yaml, toml, xml, shell, pairs (name = value, in sections), recipes or lines.
+# comment: for pairs, recipes and lines, a line that is passed over.
+# heading: for recipes, the line that starts one. Its group is the name.
 # exact:   text that the reader would lose or ignore, and that must stay as it is.
 # counted: the same for its first group, in any order.
 # prose:   a setting's path, or a statement, whose change is only one of wording.
 formats:
+  # In a task file only the commands count. The rest is build settings.
+  - read: recipes
+    files: ["{Makefile,makefile,GNUmakefile}"]
+    heading: '^([^:=]+)::?(?:$|[^:=])'
+    comment: '^( |(ifn?(eq|def)|else|endif)\b)|^\s*@?(#|(echo|printf)( [^$`<>|;&]*)?$)'
+    examples:
+      - {path: Makefile, old: "a:\n\trm b\n", new: "a:\n\trm -r b\n", is: behaviour}
+      - {path: Makefile, old: "a:\n\tb\nc:\n", new: "a:\nc:\n\tb\n", is: behaviour}
+      - {path: Makefile, old: "a:\nifdef X\n\tb\nendif\n", new: "a:\nifdef X\n\tc\nendif\n", is: behaviour}
+      - {path: Makefile, old: "a:\n\t@echo b >c\n", new: "a:\n\t@echo d >c\n", is: behaviour}
+      - {path: Makefile, old: "V := 1\na: b.o\n\tcc $^\n", new: "V := 2\na: b.o c.o\n\t@echo linking\n\tcc $^\n", is: same}
+      - {path: Makefile, old: "a:\n\tb\nS = \\\n\ta.c\n", new: "a:\n\tb\nS = \\\n\ta.c \\\n\tb.c\n", is: same}
+
+  - read: recipes
+    files: ["{justfile,Justfile}"]
+    heading: '^@?([\w-]+)(?: .*)?:(?:$|\s)'
+    comment: '^\s*@?(#([^!]|$)|(echo|printf)( [^$`<>|;&]*)?$)'
+    examples:
+      - {path: justfile, old: "a b='c':\n  rm {{b}}\n", new: "a b='c':\n  rm -r {{b}}\n", is: behaviour}
+      - {path: justfile, old: "v := '1'\na:\n  b\n", new: "v := '2'\n# why\na:\n    b\n", is: same}
+
+  - read: yaml
+    files: ["Taskfile.{yml,yaml}"]
+    prose: '^(version|vars|env|dotenv|includes|output|silent)\b|^tasks\.[^.]+\.(desc|summary|aliases|label|vars|env|deps|sources|generates|silent)\b'
+    examples:
+      - {path: Taskfile.yml, old: "tasks: {a: {cmds: [b]}}", new: "tasks: {a: {cmds: [c]}}", is: behaviour}
+      - {path: Taskfile.yml, old: "vars: {V: 1}", new: "vars: {V: 2}", is: wording}
+      - {path: Taskfile.yml, old: "vars: {V: 1}", new: "vars: {V: 1} # why", is: same}
+
   - read: json
     files: ["*.{json,jsonc,json5,jsonld,webmanifest}"]
     prose: &prose_key '(?i)^version$|(^|\.)(\$schema|funding|donations?|sponsors?|maintainers?|contributors?|\$?comment|//|_\w*comment|description|summary|title|help|label|message|notes?|examples?|authors?|homepage|keywords|copyright|license|(display_?)name|\w*docs?)(\[\d+\]|\.|$)'

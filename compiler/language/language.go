@@ -48,7 +48,9 @@ type FileKind struct {
 	Files    []yamlfile.String `yaml:"files,required"`
 	RunTests bool              `yaml:"run_tests"` // a change to it can still break the tests
 	// OverCode gives the kind also to a file that is in a known language.
-	OverCode bool `yaml:"over_code"`
+	OverCode bool     `yaml:"over_code"`
+	Except   []string `yaml:"except"`
+	Recipes  bool     `yaml:"recipes"` // it holds commands, which count as a script's do
 }
 
 // A Set holds every language, and the kinds of file that are not code.
@@ -68,7 +70,7 @@ func (s *Set) Of(file string) (*Language, *FileKind) {
 		language = s.Languages[i]
 	}
 	for i, kind := range s.kinds {
-		if (language == nil || kind.OverCode) && MatchAny(yamlfile.Values(kind.Files), file) {
+		if (language == nil || kind.OverCode) && MatchAny(yamlfile.Values(kind.Files), file) && !MatchAny(kind.Except, file) {
 			return nil, &s.kinds[i]
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/assay-gate/assay/evidence/source"
 	"github.com/assay-gate/assay/evidence/syntax"
 	"github.com/assay-gate/assay/pipeline/check/change"
+	"github.com/assay-gate/assay/pipeline/check/meaning"
 	"github.com/assay-gate/assay/pipeline/check/mutate"
 	"github.com/assay-gate/assay/pipeline/check/predict"
 	"github.com/assay-gate/assay/pipeline/check/prove"
@@ -29,6 +30,8 @@ type file struct {
 	language *language.Language
 	testable bool
 	isTest   bool
+	// hasRecipes says that its reason holds only while its commands stay the same.
+	hasRecipes bool
 	// changesTests says that tests which lived among the file's code have changed.
 	changesTests bool
 	// reason says why no mutant is due. It is empty for code, known or not.
@@ -75,7 +78,7 @@ func (r *run) classify(changed []change.File) {
 		f.isTest = f.language != nil && f.language.IsTest(c.Path())
 		switch {
 		case kind != nil:
-			f.reason = kind.Reason
+			f.reason, f.hasRecipes = kind.Reason, kind.Recipes && c.New.Mode.Regular() && !r.excluded(c.Path())
 			f.testable = kind.RunTests || c.Old.Path != "" && (oldKind == nil || oldKind.RunTests)
 		case c.New.Path == "":
 			f.reason = "deleted"
@@ -124,7 +127,7 @@ func (r *run) planMutants(ctx context.Context) (err error) {
 	r.sources = map[string]prove.Source{}
 	for _, f := range r.files {
 		// A deleted file is read too: its functions may have moved to another.
-		if f.reason == "" || f.New.Path == "" && f.language != nil && !f.isTest {
+		if f.reason == "" || f.hasRecipes || f.New.Path == "" && f.language != nil && !f.isTest {
 			if err := r.read(f, blobs, planner); err != nil {
 				return err
 			}
@@ -161,6 +164,8 @@ func (r *run) read(f *file, blobs *source.Blobs, planner *mutate.Planner) error 
 	}
 	old, head := versions[0], versions[1]
 	switch isBinary := bytes.ContainsRune(head, 0); {
+	case f.hasRecipes:
+		return r.readRecipes(f, old, head)
 	case f.language == nil && isBinary:
 		f.reason, f.gap = "a binary file", ""
 	case f.language == nil:
@@ -176,6 +181,19 @@ func (r *run) read(f *file, blobs *source.Blobs, planner *mutate.Planner) error 
 		f.gap = err.Error()
 	}
 	return nil
+}
+
+// readRecipes treats a task file as a script if its commands have changed, and otherwise as the settings that it is.
+func (r *run) readRecipes(f *file, old, head []byte) error {
+	reason := f.reason
+	// A new file is held against an empty one, since it may have no commands either.
+	err := r.readMeaning(f, append([]byte{}, old...), head)
+	if f.edit != nil && f.edit.Effect == meaning.Behaviour {
+		f.reason, f.gap = "", "Assay has no mutation rules for its commands"
+	} else {
+		f.reason, f.edit = reason, nil
+	}
+	return err
 }
 
 // narrowToFinding keeps only the one line or region that --finding names.

@@ -3,6 +3,8 @@
 #
 # run_tests: a change to it can still break its scope's tests, so they run.
 # over_code: the kind also takes files that are in a known language.
+# except:    files that the kind does not take.
+# recipes:   an edit to its commands, as meanings.yaml reads them, is an edit to a script.
 kinds:
   - reason: third-party code
     run_tests: true
@@ -39,24 +41,34 @@ kinds:
       - "{,src/}global.json"
       - "{,*/}project/{*.scala,build.properties}"
       - "{CMakeLists.txt,CMakePresets.json,*.cmake,meson.build,meson_options.txt,meson.options,*.wrap,*.sln,*.slnx,*.csproj,*.fsproj}"
-      - "{Makefile,makefile,GNUmakefile,justfile,Justfile,Taskfile.yml,Taskfile.yaml,mise.toml,.mise.toml,.tool-versions}"
+      - "{mise.toml,.mise.toml,.tool-versions}"
       - "{VERSION,version.txt}"
       - "{flake.nix,flake.lock,shell.nix,.envrc}"
+
+  - reason: build settings
+    run_tests: true
+    recipes: true
+    files: ["{Makefile,makefile,GNUmakefile,justfile,Justfile,Taskfile.yml,Taskfile.yaml}"]
 
   - reason: Assay's settings
     files: ["{.assay,.commitscale}/**"]
 
   - reason: CI and repository settings
+    except: ["*.{sh,bash,zsh,ps1}", ".*/**/{scripts,bin}/[a-z_]*"]
     files:
-      - "{.github,.gitlab,.circleci,.buildkite,.woodpecker,.devcontainer,.husky,.changeset}/**"
-      - "{.gitlab-ci.yml,.travis.yml,.drone.yml,.woodpecker.yml,azure-pipelines.yml,bitbucket-pipelines.yml,Jenkinsfile}"
+      - ".{github,forgejo,gitea,gitlab,gitlab-ci,devcontainer,husky,changeset}/**"
+      - ".{circleci,buildkite,woodpecker,azure-pipelines,semaphore,teamcity,tekton,builds}/**"
+      - "{*.gitlab-ci.yml,azure-pipelines*.{yml,yaml},Jenkinsfile,Jenkinsfile.*,.{drone,cirrus}.{star,jsonnet}}"
+      - ".{woodpecker,drone,travis,cirrus,appveyor,azure-pipelines,build}.{yml,yaml}"
+      - "{appveyor,bitbucket-pipelines,bitrise,buildspec,cloudbuild,codemagic}.{yml,yaml}"
       - "{.gitignore,.gitattributes,.gitmodules,.gitkeep,.keep,.mailmap,.git-blame-ignore-revs,.dockerignore,.npmignore,CODEOWNERS}"
       - "{renovate.json,renovate.json5,.renovaterc*,codecov.yml,.codecov.yml,.goreleaser.y*ml,.readthedocs.y*ml,mkdocs.yml}"
 
   - reason: editor, linter or agent settings
     over_code: true
     files:
-      - "**/{.vscode,.idea,.claude,.cursor,.codex,.gemini,.windsurf}/**"
+      - "**/.{vscode,idea,zed,helix,claude,cursor,codex,gemini,windsurf,agent,agents,amazonq,augment,clinerules,continue,junie,kiro,opencode,roo}/**"
+      - "{.aider*,.clinerules,.windsurfrules,.roomodes,.rooignore,.cursorignore,.geminiignore,.aiexclude,.coderabbit.y*ml,opencode.json,opencode.jsonc}"
       - "{.editorconfig,.cursorrules,.mcp.json,.pre-commit-config.yaml,lefthook.yml,.golangci.*,.clang-format,.clang-tidy}"
       - "{.eslintrc*,.eslintignore,.prettierrc*,.prettierignore,biome.json,biome.jsonc,.markdownlint*,.oxlintrc.json}"
       - "{eslint,prettier,commitlint,stylelint,lint-staged}.config.*"
@@ -69,9 +81,11 @@ kinds:
     files: ["*.d.{ts,mts,cts}", "*.pyi"]
 
   - reason: a licence or credits
+    except: &scripts ["*.{sh,bash,zsh,ps1}"]
     files: ["{LICENSE,LICENCE,COPYING,NOTICE,PATENTS,AUTHORS,CONTRIBUTORS,MAINTAINERS,CITATION}*", "{license,licence}{,.md,.txt}"]
 
   - reason: documentation
+    except: *scripts
     files:
       - "{README,CHANGELOG,CHANGES,HISTORY,NEWS,TODO,CONTRIBUTING,SECURITY,CODE_OF_CONDUCT,ARCHITECTURE}*"
       - "[A-Z][A-Z]*.md"

@@ -42,6 +42,7 @@ type Format struct {
 	Files    []string        `yaml:"files"`
 	Starts   string          `yaml:"starts"`
 	Comment  string          `yaml:"comment"`
+	Heading  string          `yaml:"heading"`
 	Exact    string          `yaml:"exact"`
 	Counted  string          `yaml:"counted"`
 	Prose    string          `yaml:"prose"`

@@ -47,6 +47,8 @@ func (f Format) read(content []byte) (r reading, err error) {
 	case "pairs":
 		// A value may be made from the ones before it.
 		r.statements, inAnyOrder = pairs(text, pattern(f.Comment)), !strings.Contains(text, "$")
+	case "recipes":
+		r.statements, inAnyOrder = recipes(text, pattern(f.Heading), pattern(f.Comment)), true
 	case "lines":
 		r.statements = lines(text, pattern(f.Comment))
 	default:
@@ -178,6 +180,21 @@ func lines(text string, comment *regexp.Regexp) (statements []statement) {
 	for i, line := range strings.Split(text, "\n") {
 		if words := word.FindAllString(line, -1); words != nil && !comment.MatchString(line) {
 			statements = append(statements, statement{text: strings.Join(words, " "), line: i + 1})
+		}
+	}
+	return statements
+}
+
+// recipes returns the indented lines under each heading, and nothing else.
+func recipes(text string, heading, comment *regexp.Regexp) (statements []statement) {
+	var name string
+	for number, line := range extract.LogicalLines(text) {
+		switch words := word.FindAllString(line, -1); {
+		case words == nil || comment.MatchString(line):
+		case line[0] != ' ' && line[0] != '\t':
+			name = strings.TrimSpace(string(heading.ExpandString(nil, "$1", line, heading.FindStringSubmatchIndex(line))))
+		case name != "":
+			statements = append(statements, statement{name, strings.Join(words, " "), number})
 		}
 	}
 	return statements
