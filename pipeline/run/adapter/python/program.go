@@ -66,7 +66,9 @@ func (p *program) blameEnvironment(ctx context.Context, log *protocol.Log) error
 	for _, event := range log.Own {
 		switch event.Kind {
 		case "unknown-option":
-			return p.Unprepared("no pytest plugin in " + p.Name() + " knows the option " + event.Name)
+			if err := p.blamePlugin(ctx, event.Name); err != nil {
+				return err
+			}
 		case "missing":
 			if err := p.Absent(ctx, p.copy, event.Name); err != nil {
 				return err
@@ -74,4 +76,15 @@ func (p *program) blameEnvironment(ctx context.Context, log *protocol.Log) error
 		}
 	}
 	return nil
+}
+
+// blamePlugin leaves an unknown option to the code, unless a declared plugin that could know it is missing.
+func (p *program) blamePlugin(ctx context.Context, option string) error {
+	missing, err := p.Uninstalled(ctx, p.copy)
+	for _, name := range missing {
+		if strings.HasPrefix(name, "pytest-") || strings.HasPrefix(option, "--"+name) {
+			return p.Unprepared("pytest does not know the option " + option + ", and " + p.Name() + " lacks " + name + ", which the project declares")
+		}
+	}
+	return err
 }
