@@ -31,7 +31,8 @@ func acceptCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "accept ID --reason WHY",
 		Short: "Say why a finding needs no test",
-		Long: `Accept reads the newest saved result for the current commit, and runs no tests.
+		Long: `Accept runs no tests. Among the saved results for the current commit's tree, it
+reads the newest that holds the id.
 The next check applies the acceptance, if the target's policy counts it.
 Without a terminal, or with --agent, it is recorded as an agent's.`,
 		Example: `  assay accept 0123456789abcdef --reason "The integration suite covers it."
