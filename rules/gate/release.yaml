@@ -38,7 +38,7 @@ grammars:
   tsx: "*.tsx"
 
 # A query captures the call as @call. It is passed over if the call's text matches `unless`.
-# Only a file that matches `hint` is parsed.
+# Only a file that matches `hint` is parsed. Each of `finds` is found on its last line.
 calls:
   - id: python-eval
     grammars: [python]
@@ -80,6 +80,39 @@ calls:
     unless: '(Safe|Base)Loader'
     finds: ["yaml.load(text)", "yaml.load(text, Loader=yaml.Loader)"]
     quiet: ["yaml.safe_load(text)", "yaml.load(text, Loader=yaml.CSafeLoader)"]
+
+  - id: python-request-path
+    grammars: [python]
+    severity: high
+    message: the request chooses this path, and may reach any file; use safe_join or send_from_directory
+    hint: '\brequest\.(args|form|values|GET|POST|query_params)\b'
+    query: |
+      (call
+        function: (_) @f (#match? @f "^(open|(flask[.])?send_file|os[.](remove|unlink)|shutil[.]rmtree)$")
+        arguments: (argument_list . (_) @path (#match? @path "(^|[^A-Za-z_])request[.](args|form|values|GET|POST|query_params)[.\\[]"))) @call
+    # A call or a lookup may well make the value safe.
+    unless: '^[\w.]+\((?s:.*)(safe|secure|sanit|clean|valid|basename|\bint\(|\w\[request)'
+    finds: ["open(request.args['name'])", "send_file(os.path.join(root, request.args.get('name')))"]
+    quiet: ["open(secure_filename(request.args['name']))", "open(FILES[request.args['name']])", "open(path, request.args['mode'])"]
+
+  - id: python-tar-traversal
+    grammars: [python]
+    severity: medium
+    message: before Python 3.14 an archive's members can land outside the folder; pass filter="data"
+    hint: '\btarfile\b'
+    query: '(call function: (attribute) @f (#match? @f "^(tar(_?file|ball)?|tarfile[.]open[(].*[)])[.]extractall$")) @call'
+    unless: '(filter|members)\s*=|\*\*'
+    finds: ["tarfile.open(name).extractall(to)", "with tarfile.open(name) as tar: tar.extractall(to)"]
+    quiet: ["tarfile.open(name).extractall(to, filter='data')", "import tarfile; zipped.extractall(to)"]
+
+  - id: python-empty-except
+    grammars: [python]
+    severity: medium
+    message: this hides every error, and Ctrl-C too; name the exceptions
+    hint: 'except( BaseException)?:'
+    query: '((except_clause) @call (#match? @call "^except( BaseException)?:\\s*pass\\s*$"))'
+    finds: ["try: f()\nexcept: pass"]
+    quiet: ["try:\n    f()\nexcept KeyError:\n    pass\n", "try:\n    f()\nexcept:\n    undo()\n    raise\n"]
 
   - id: python-weak-hash
     grammars: [python]

@@ -24,7 +24,8 @@ func TestEveryCallRuleFiresAndStaysQuiet(t *testing.T) {
 		for _, grammar := range rule.Grammars {
 			for _, source := range slices.Concat(rule.Finds, rule.Quiet) {
 				lines, err := rule.find(grammar, []byte("\n"+source+"\n"))
-				if want := slices.Contains(rule.Finds, source); err != nil || slices.Equal(lines, []int{2}) != want {
+				last := 2 + strings.Count(source, "\n")
+				if want := slices.Contains(rule.Finds, source); err != nil || slices.Equal(lines, []int{last}) != want || !want && len(lines) > 0 {
 					t.Errorf("%s on %s %q: lines %v, %v", rule.ID, grammar, source, lines, err)
 				}
 			}
