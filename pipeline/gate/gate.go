@@ -13,6 +13,7 @@ import (
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
+	"github.com/assay-gate/assay/pipeline/gate/step"
 	"github.com/assay-gate/assay/policy"
 )
 
@@ -37,6 +38,7 @@ type Options struct {
 	Changed    bool
 	Fix        bool
 	FixOnly    bool
+	Strict     bool // a health check of medium severity fails too
 	// Reuse names the JSON of an earlier gate. Its passed steps stand, if it saw the same clean commit.
 	Reuse string
 
@@ -79,7 +81,7 @@ func Run(ctx context.Context, options Options) (*model.Gate, error) {
 		}
 	}
 	result.Target, result.ChangedSettings = trusted.target.Name, append(result.ChangedSettings, trusted.changed...)
-	conclude(result, session.Catalog)
+	session.conclude(result)
 	if err := trusted.policy.JudgeGate(ctx, result); err != nil {
 		return nil, err
 	}
@@ -112,42 +114,56 @@ func (s *Session) run(ctx context.Context, result *model.Gate) (err error) {
 }
 
 // conclude picks the failure of the most urgent class, or else the setup that the steps lack.
-func conclude(result *model.Gate, known *catalog.Catalog) {
+func (s *Session) conclude(result *model.Gate) {
+	known := s.Catalog
 	var setup []string
 	var next, unprepared model.NextAction
 	var forTests bool
 	again := "assay gate " + result.Profile
-	for _, s := range result.Steps {
-		if !s.OK {
-			result.FailedSteps = append(result.FailedSteps, s.ID)
+	for _, ran := range result.Steps {
+		if !ran.OK {
+			result.FailedSteps = append(result.FailedSteps, ran.ID)
 		}
-		for _, failure := range s.Failures {
-			s.NextCommand = cmp.Or(s.NextCommand, failure.Command)
+		for _, failure := range ran.Failures {
+			ran.NextCommand = cmp.Or(ran.NextCommand, failure.Command)
 			if next.Step == "" || known.Rank(failure.Class) < known.Rank(next.Classification) {
-				next = Action(known, s.ID, failure)
+				next = Action(known, ran.ID, failure)
 			}
 		}
-		if s.Status != model.StepNotRun {
+		if ran.Status != model.StepNotRun {
 			continue
 		}
-		if s.Setup = slices.Compact(s.Setup); len(s.Setup) > 0 {
-			s.NextCommand = strings.Join(append(slices.Clip(s.Setup), again), " && ")
+		if ran.Setup = slices.Compact(ran.Setup); len(ran.Setup) > 0 {
+			ran.NextCommand = strings.Join(append(slices.Clip(ran.Setup), again), " && ")
 		}
-		for _, command := range s.Setup {
+		for _, command := range ran.Setup {
 			if !slices.Contains(setup, command) {
 				setup = append(setup, command)
 			}
 		}
 		// The first tests that cannot run say more than a missing linter.
-		if unprepared.Step == "" || s.Kind == catalog.Test && !forTests {
-			forTests = s.Kind == catalog.Test
-			unprepared = Action(known, s.ID, model.Failure{Class: catalog.Environment, Message: s.Problem})
+		if unprepared.Step == "" || ran.Kind == catalog.Test && !forTests {
+			forTests = ran.Kind == catalog.Test
+			unprepared = Action(known, ran.ID, model.Failure{Class: catalog.Environment, Message: ran.Problem})
 		}
 	}
 	if len(setup) > 0 {
-		unprepared.NextCommand = strings.Join(append(setup, again), " && ")
+		unprepared.NextCommand = strings.Join(append(s.ownSetupFirst(setup), again), " && ")
 	}
 	result.NextAction = cmp.Or(next, unprepared)
+}
+
+// ownSetupFirst keeps a setup that syncs from removing what another command has just installed.
+func (s *Session) ownSetupFirst(commands []string) []string {
+	var own, others []string
+	for _, command := range commands {
+		if slices.ContainsFunc(s.Planned, func(job *step.Job) bool { return job.SetupCommand() == command }) {
+			own = append(own, command)
+		} else {
+			others = append(others, command)
+		}
+	}
+	return append(own, others...)
 }
 
 // Action is the next action for one failure.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -8,7 +9,7 @@ import (
 	"github.com/assay-gate/assay/pipeline/gate/catalog"
 )
 
-// The severities of a health check. Only High fails.
+// The severities of a health check. Only High fails, or Medium too under Strict.
 const (
 	High   = "high"
 	Medium = "medium"
@@ -23,6 +24,11 @@ type Checkup struct {
 	Summary  string `json:"summary"`
 	File     string `json:"file,omitempty"`
 	Remedy   string `json:"fix,omitempty"`
+}
+
+// Fails reports whether a checkup is grave enough to fail.
+func (o Options) Fails(c Checkup) bool {
+	return !c.OK && (c.Severity == High || c.Severity == Medium && o.Strict)
 }
 
 // Health returns what is wrong with the repository's files.
@@ -41,8 +47,12 @@ func (s *Session) Health(release bool) (faults []Checkup) {
 		if check.Release && !release {
 			continue
 		}
-		for _, file := range s.Project.In(".").Words(check.Fails) {
-			faults = append(faults, Checkup{ID: check.ID, Severity: check.Severity, File: file, Summary: file + " " + check.Problem, Remedy: check.Remedy})
+		for _, subject := range s.Project.In(".").Words(check.Fails) {
+			fault := Checkup{ID: check.ID, Severity: check.Severity, File: cmp.Or(check.In, subject), Summary: subject + " " + check.Problem, Remedy: check.Remedy}
+			if check.GraveWhen.Value != "" && s.Project.In(".").Holds(check.GraveWhen) {
+				fault.Severity = High
+			}
+			faults = append(faults, fault)
 		}
 	}
 	return faults
@@ -54,12 +64,15 @@ func (s *Session) doctorTask(id string, release bool) Task {
 	if release {
 		command += " --release"
 	}
+	if s.Strict {
+		command += " --strict"
+	}
 	for _, fault := range s.Health(release) {
 		failure := model.Failure{Class: catalog.Setup, Rule: fault.ID, Message: fault.Summary + ". " + fault.Remedy, File: fault.File, Command: command}
 		if s.Catalog.Rank(fault.ID) >= 0 {
 			failure.Class = fault.ID
 		}
-		if fault.Severity == High {
+		if s.Fails(fault) {
 			result.Fail(failure)
 		} else {
 			result.Warnings = append(result.Warnings, failure)

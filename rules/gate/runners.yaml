@@ -16,6 +16,7 @@ runners:
     failures: ['^(?:FAILED|ERROR) (?P<name>(?P<file>[^\s:]+\.py)\S*)(?: - (?P<message>.*))?']
     package: pytest
     refusal: {code: 4, plugins: '^pytest-'}
+    rejects: '^ERROR: (?:file or directory )?not found: (.*)|: error: unrecognized arguments: (\S+)'
     probes: [{run: "{python} -c 'import pytest'", passive: true, problem: pytest is not installed in the Python environment}]
 
   - id: unittest

@@ -14,6 +14,9 @@ leavings: '(^|/)__pycache__/'
 # For any tool, the options whose value may look like a path to check.
 valued: '^--config$'
 
+# The files behind pre-commit's `types`.
+file_types: {python: '\.py$', pyi: '\.pyi$', jupyter: '\.ipynb$'}
+
 python:
   # The interpreter that the family's setup makes.
   made: .venv/bin/python
@@ -22,7 +25,31 @@ python:
   named_in: "{*.{toml,cfg},setup.py}"
   manifests: "{*.{toml,cfg,txt,lock},setup.py,Pipfile,requirements/*.txt}"
   # The lists of dependencies that any setup installs.
-  required: '^(pyproject\.toml|setup\.cfg|Pipfile|requirements\.txt)$'
+  required: &required '^(pyproject\.toml|setup\.cfg|Pipfile|requirements\.txt)$'
+  implied:
+    - {setup: '\b(install|sync)\b', groups: *required}
+    - {setup: '\b(uv sync|pdm (install|sync))\b', groups: '^group dev$'}
+    - {setup: '\bpoetry (install|sync)\b', groups: '^group (dev|tests?)$'}
+    - {setup: --all-groups, groups: '^group '}
+    - {setup: --all-extras, groups: '^extra '}
+  # The fixtures of pytest's plugins, where they do not start with the plugin's name.
+  fixtures:
+    anyio: '^(anyio_backend|free_(tcp|udp)_port)'
+    faker: '^faker$'
+    pyfakefs: '^fs(_(class|module|session))?$'
+    pytest-asyncio: '^(event_loop|unused_(tcp|udp)_port)'
+    pytest-django: '^(db|transactional_db|(async_)?(rf|client)|admin_(client|user)|settings|live_server|mailoutbox)$'
+    pytest-flask: '^(client|config|live_server)$'
+    pytest-freezegun: '^freezer$'
+    pytest-mock: '^((class|module|package|session)_)?mocker$'
+    pytest-playwright: '^(page|context|browser(_name|_type)?)$'
+    pytest-qt: '^(qtbot|qapp|qtlog)$'
+    pytest-regressions: '_regression$'
+    pytest-xdist: '^(worker_id|testrun_uid)$'
+    requests-mock: '^requests_mock$'
+    respx: '^respx_mock$'
+    syrupy: '^snapshot$'
+    time-machine: '^time_machine$'
   # The packages that a module likely comes from, and those of them that hold only its types.
   provided_by: ["{name}", "py{name}", "python-{name}", "types-{name}", "types-py{name}", "types-python-{name}", "{name}-stubs"]
   stubs: '^types-'
@@ -72,7 +99,8 @@ linters:
     hooks: [ruff, ruff-check]
     hook_files: '\.(pyi?|ipynb)$'
     hook_adds: --force-exclude
-    drop: '^--(fix|fix-only|unsafe-fixes|show-fixes|exit-non-zero-on-fix|exit-non-zero-on-format)$'
+    drop: '^--((no-)?fix|fix-only|diff|add-noqa|unsafe-fixes|show-fixes|force-exclude|exit-non-zero-on-fix|exit-non-zero-on-format)$'
+    drop_valued: '^--output-(format|file)$'
     targets: &src_and_tests '(exists("src/**") ? ["src"] : []) + (exists("tests/**") && exists("src/**") ? ["tests"] : []) + (exists("src/**") ? [] : ["."])'
     package: ruff
     run: ruff check --no-fix --output-format=concise
@@ -92,7 +120,7 @@ linters:
     hooks: [ruff-format]
     hook_files: '\.(pyi?|ipynb)$'
     hook_adds: --force-exclude
-    drop: '^--(check|diff|exit-non-zero-on-fix|exit-non-zero-on-format)$'
+    drop: '^--(check|diff|force-exclude|exit-non-zero-on-fix|exit-non-zero-on-format)$'
     targets: *src_and_tests
     package: ruff
     run: ruff format --check
@@ -125,7 +153,10 @@ linters:
     groups: '(?i)\b(mypy|types?|typing|type[-_]?check(s|ing)?)\b'
     unresolved: '"([\w.]+)".*\[import(?:-not-found|-untyped)?\]$'
     one: "{command}"
-    failures: ['^(?P<file>[^\s:][^:\n]*):(?:(?P<line>\d+):)?(?:\d+:)* error: (?P<message>.*)']
+    rejects: '^mypy: (?:error: )?(?:unrecognized arguments: (\S+)|[Cc]an(?:no|'')t read file [''"](.*)[''"]:)'
+    failures:
+      - '^(?P<file>[^\s:][^:\n]*):(?P<line>\d+):(?:\d+:)* error: (?P<message>.*)'
+      - '^(?P<file>[^\s:][^:\n]*\.\w+): error: (?P<message>.*)'
     examples:
       - {files: {mypy.ini: "[mypy]\nfiles = a.py", a.py: "", tox.ini: "[testenv]\ncommands = mypy b"}, cmd: mypy}
       - {files: {setup.cfg: "[mypy]", a.py: "", tox.ini: "[testenv:types]\ncommands =\n  py3: mypy -p a {posargs:b}"}, cmd: mypy -p a b}

@@ -38,6 +38,7 @@ func doctorCommand() *cobra.Command {
 	output.declare(command, plainFormats)
 	command.Flags().StringVar(&options.Dir, "root", ".", "a `folder` of the repository")
 	command.Flags().BoolVar(&release, "release", false, "also ask what a release needs")
+	command.Flags().BoolVar(&options.Strict, "strict", false, "also fail on a fault of medium severity")
 	bundleFlag(command, &options.Policy)
 	return command
 }

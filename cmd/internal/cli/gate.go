@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
+	"github.com/assay-gate/assay/evidence/source"
 	"github.com/assay-gate/assay/pipeline/gate"
 )
 
@@ -45,7 +47,7 @@ func gateCommand(profile, summary string) *cobra.Command {
 	}
 	f.declare(command, gateFormats)
 	flags := command.Flags()
-	flags.StringVar(&f.Dir, "root", ".", "a `folder` of the repository")
+	flags.StringVar(&f.Dir, "root", ".", "the repository's top `folder`")
 	flags.BoolVar(&f.list, "list-steps", false, "list the steps, and run none")
 	flags.StringSliceVar(&f.Only, "only", nil, "run only these `steps`, configured or not")
 	flags.StringSliceVar(&f.Skip, "skip", nil, "leave out these `steps`")
@@ -60,6 +62,7 @@ func gateCommand(profile, summary string) *cobra.Command {
 	flags.BoolVar(&f.fullPytest, "full-pytest", false, "run all of pytest's tests, whatever the settings pick")
 	flags.DurationVar(&f.Timeout, "timeout", 0, "stop a step after this `time` (default: 30m)")
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "run this `many` steps at once (default: one more than the cores)")
+	flags.BoolVar(&f.Strict, "strict", false, "also fail the doctor step on a fault of medium severity")
 	flags.BoolVar(&f.stable, "stable-json", false, "print JSON without timings, output or this machine's paths")
 	if profile == gate.Fast {
 		flags.BoolVar(&f.Fix, "fix", false, "apply the linters' own fixes to the working tree first")
@@ -74,6 +77,11 @@ func gateCommand(profile, summary string) *cobra.Command {
 func (f *gateFlags) settle(cmd *cobra.Command) (err error) {
 	if cmd.Flags().Changed("jobs") && f.Jobs <= 0 || cmd.Flags().Changed("timeout") && f.Timeout <= 0 {
 		return errors.New("--jobs and --timeout must be more than zero")
+	}
+	if cmd.Flags().Changed("root") {
+		if err := requireTop(cmd.Context(), f.Dir); err != nil {
+			return err
+		}
 	}
 	if f.fullPytest {
 		f.Args["pytest"] = []string{"-q"}
@@ -94,6 +102,15 @@ func (f *gateFlags) settle(cmd *cobra.Command) (err error) {
 		f.formats = plainFormats
 	}
 	return errors.Join(err, f.check(cmd))
+}
+
+// requireTop refuses a subfolder, since the linters and suites above it cannot be cut down to it.
+func requireTop(ctx context.Context, dir string) error {
+	prefix, _ := source.Output(source.Command(ctx, dir, "rev-parse", "--show-prefix")) // the gate reports a folder that is in no repository
+	if below := strings.TrimSuffix(string(prefix), "/\n"); strings.TrimSpace(below) != "" {
+		return fmt.Errorf("--root names the subfolder %s, and a gate covers its whole repository; give the top folder, and pick steps with --only or --changed", below)
+	}
+	return nil
 }
 
 func (f *gateFlags) run(cmd *cobra.Command) (err error) {

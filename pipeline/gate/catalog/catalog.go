@@ -14,18 +14,19 @@ import (
 
 // A Catalog is the shipped rules of the gate. Nothing may change it.
 type Catalog struct {
-	Automation string            `yaml:"automation"`
-	Rewrites   Pattern           `yaml:"rewrites"`
-	Leavings   Pattern           `yaml:"leavings"`
-	Python     Python            `yaml:"python"`
-	Timestamp  Pattern           `yaml:"timestamp"`
-	Preamble   Pattern           `yaml:"preamble"`
-	Valued     Pattern           `yaml:"valued"`
-	Families   map[string]Family `yaml:"families"`
-	Linters    []Linter          `yaml:"linters"`
-	Runners    []Runner          `yaml:"runners"`
-	Classes    []Class           `yaml:"classes"`
-	Health     []Health          `yaml:"health"`
+	Automation string             `yaml:"automation"`
+	Rewrites   Pattern            `yaml:"rewrites"`
+	Leavings   Pattern            `yaml:"leavings"`
+	Python     Python             `yaml:"python"`
+	Timestamp  Pattern            `yaml:"timestamp"`
+	Preamble   Pattern            `yaml:"preamble"`
+	Valued     Pattern            `yaml:"valued"`
+	FileTypes  map[string]Pattern `yaml:"file_types"`
+	Families   map[string]Family  `yaml:"families"`
+	Linters    []Linter           `yaml:"linters"`
+	Runners    []Runner           `yaml:"runners"`
+	Classes    []Class            `yaml:"classes"`
+	Health     []Health           `yaml:"health"`
 }
 
 // Load parses the rules, once.
@@ -53,15 +54,23 @@ type Family struct {
 
 // Python holds the conventions by which the gate tells a Python project's faults from its environment's.
 type Python struct {
-	Made            string            `yaml:"made,required"`
-	Packages        string            `yaml:"packages,required"`
-	NamedIn         string            `yaml:"named_in,required"`
-	Manifests       string            `yaml:"manifests,required"`
-	Required        Pattern           `yaml:"required"`
-	ProvidedBy      []string          `yaml:"provided_by"`
-	Stubs           Pattern           `yaml:"stubs"`
-	Settings        map[string]string `yaml:"settings"`
-	ForeignSettings []string          `yaml:"foreign_settings"`
+	Made            string             `yaml:"made,required"`
+	Packages        string             `yaml:"packages,required"`
+	NamedIn         string             `yaml:"named_in,required"`
+	Manifests       string             `yaml:"manifests,required"`
+	Required        Pattern            `yaml:"required"`
+	Implied         []Implied          `yaml:"implied"`
+	Fixtures        map[string]Pattern `yaml:"fixtures"`
+	ProvidedBy      []string           `yaml:"provided_by"`
+	Stubs           Pattern            `yaml:"stubs"`
+	Settings        map[string]string  `yaml:"settings"`
+	ForeignSettings []string           `yaml:"foreign_settings"`
+}
+
+// Implied are the groups of dependencies that a setup installs without naming them.
+type Implied struct {
+	Setup  Pattern `yaml:"setup,required"`
+	Groups Pattern `yaml:"groups,required"`
 }
 
 // A Choice is shell text with a condition. The first that holds is taken.
@@ -81,14 +90,16 @@ type Probe struct {
 
 // A Tool is what linters and test runners have in common.
 type Tool struct {
-	ID       string    `yaml:"id,required"`
-	Package  string    `yaml:"package"`
-	Groups   Pattern   `yaml:"groups"` // the extras, groups and requirements files that list what it needs
-	Drop     Pattern   `yaml:"drop"`   // words to take out of the repository's own arguments
-	One      string    `yaml:"one"`    // reproduces one failure
-	Heading  Pattern   `yaml:"heading"`
-	Failures []Pattern `yaml:"failures"`
-	Probes   []Probe   `yaml:"probes"`
+	ID         string    `yaml:"id,required"`
+	Package    string    `yaml:"package"`
+	Groups     Pattern   `yaml:"groups"`      // the extras, groups and requirements files that list what it needs
+	Drop       Pattern   `yaml:"drop"`        // words to take out of the repository's own arguments
+	DropValued Pattern   `yaml:"drop_valued"` // options to take out with their values
+	Rejects    Pattern   `yaml:"rejects"`     // how it refuses an argument, which a group captures
+	One        string    `yaml:"one"`         // reproduces one failure
+	Heading    Pattern   `yaml:"heading"`
+	Failures   []Pattern `yaml:"failures"`
+	Probes     []Probe   `yaml:"probes"`
 }
 
 // A Linter is a check that reads the code.
@@ -106,7 +117,7 @@ type Linter struct {
 	OwnTargets compiler.Expr `yaml:"own_targets"`
 	Hooks      []string      `yaml:"hooks"`
 	HookFiles  Pattern       `yaml:"hook_files"`
-	HookArgs   string        `yaml:"hook_args"` // for a hook that gives none
+	HookArgs   string        `yaml:"hook_args"` // the published hook's, for one that gives none
 	HookAdds   string        `yaml:"hook_adds"`
 	Tox        bool          `yaml:"tox"`
 	Script     *Pattern      `yaml:"script"`
@@ -146,18 +157,17 @@ type Runner struct {
 	Step    string  `yaml:"step"`
 	Command Pattern `yaml:"command"`
 
-	Program    Pattern           `yaml:"program"`  // a word that ends the command's start
-	Starts     string            `yaml:"starts"`   // what stands in for that start
-	Launched   bool              `yaml:"launched"` // it keeps its launcher, as in `bundle exec`
-	Bins       string            `yaml:"bins"`     // the folder where the project installs it
-	Observes   string            `yaml:"observes"` // what stands in for the interpreter
-	Adds       string            `yaml:"adds"`
-	After      string            `yaml:"after"` // the word that Adds follow; by default the last
-	Targets    string            `yaml:"targets"`
-	Verbs      Pattern           `yaml:"verbs"` // words, anywhere, that say what to do
-	DropValued Pattern           `yaml:"drop_valued"`
-	Valued     Pattern           `yaml:"valued"` // options whose value may look like a test's path
-	Files      map[string]string `yaml:"files"`  // written to {scratch}
+	Program  Pattern           `yaml:"program"`  // a word that ends the command's start
+	Starts   string            `yaml:"starts"`   // what stands in for that start
+	Launched bool              `yaml:"launched"` // it keeps its launcher, as in `bundle exec`
+	Bins     string            `yaml:"bins"`     // the folder where the project installs it
+	Observes string            `yaml:"observes"` // what stands in for the interpreter
+	Adds     string            `yaml:"adds"`
+	After    string            `yaml:"after"` // the word that Adds follow; by default the last
+	Targets  string            `yaml:"targets"`
+	Verbs    Pattern           `yaml:"verbs"`  // words, anywhere, that say what to do
+	Valued   Pattern           `yaml:"valued"` // options whose value may look like a test's path
+	Files    map[string]string `yaml:"files"`  // written to {scratch}
 
 	// Offline keeps it from fetching. If it then Says so, the Probes tell whether the setup has been run.
 	Offline struct {
@@ -220,12 +230,14 @@ func (c *Catalog) Rank(class string) int {
 
 // A Health check is a condition on a repository's files.
 type Health struct {
-	ID       string        `yaml:"id,required"`
-	Severity string        `yaml:"severity,required"`
-	Release  bool          `yaml:"release"`
-	Fails    compiler.Expr `yaml:"fails,required"`
-	Problem  string        `yaml:"problem,required"`
-	Remedy   string        `yaml:"remedy,required"`
+	ID        string        `yaml:"id,required"`
+	Severity  string        `yaml:"severity,required"`
+	GraveWhen compiler.Expr `yaml:"grave_when"`
+	In        string        `yaml:"in"`
+	Release   bool          `yaml:"release"`
+	Fails     compiler.Expr `yaml:"fails,required"`
+	Problem   string        `yaml:"problem,required"`
+	Remedy    string        `yaml:"remedy,required"`
 }
 
 // A Pattern is a regular expression in which ^ and $ match at each line. The empty one matches nothing.

@@ -22,7 +22,7 @@ import (
 	"github.com/assay-gate/assay/policy"
 )
 
-// A Report is the result of `assay doctor`. It is OK without a fault of high severity.
+// A Report is the result of `assay doctor`. It is OK without a fault that fails.
 type Report struct {
 	Schema string         `json:"schema"`
 	OK     bool           `json:"ok"`
@@ -44,7 +44,7 @@ func Run(ctx context.Context, options gate.Options) (*Report, error) {
 	r.store(ctx, options.Home)
 	r.connected(options.Home)
 	r.languageModel(options.Home, root)
-	r.OK = !slices.ContainsFunc(r.Checks, func(c gate.Checkup) bool { return !c.OK && c.Severity == gate.High })
+	r.OK = !slices.ContainsFunc(r.Checks, options.Fails)
 	return r, ctx.Err()
 }
 
@@ -112,6 +112,9 @@ func (r *Report) tools(ctx context.Context, s *gate.Session) {
 			r.fault("tools", gate.High, job.ID+": "+result.Problem, "Then run `assay doctor` again.")
 		default:
 			ready = append(ready, job.ID)
+			for _, warning := range result.Warnings {
+				r.fault("dependencies", gate.Medium, warning.Message, "Run `"+warning.Command+"`.")
+			}
 		}
 		if job.LacksEnvironment() {
 			r.fault("environment", gate.Medium, "the project has no Python environment, so the Python on PATH runs its checks", "Run `"+job.SetupCommand()+"`.")

@@ -26,9 +26,12 @@ const (
 
 func (j *Job) family() catalog.Family { return j.project.Catalog.Families[j.Suite.Family] }
 
-// notInstalled records that the node_modules are not those that the package asks for.
-func (r *run) notInstalled(ctx context.Context) bool {
-	if r.Suite.Family != javascript {
+// cannotStart records that the targets are unknown, or that the node_modules are not those that the package asks for.
+func (r *run) cannotStart(ctx context.Context) bool {
+	if r.unusable != nil {
+		r.step.CannotRun(r.unusable.Error())
+		return true
+	} else if r.Suite.Family != javascript {
 		return false
 	}
 	suite := r.Suite
@@ -51,12 +54,15 @@ func (j *Job) Inspect(ctx context.Context) (*model.Step, error) {
 	const patience = time.Minute
 	r := &run{Job: *j, Site: j.project.Checkout(patience), step: model.NewStep(j.ID, j.Kind, j.Dir), started: time.Now()}
 	r.env = r.environment()
-	if r.notInstalled(ctx) {
+	if r.cannotStart(ctx) {
 		return r.step, nil
 	}
 	if program := r.missingProgram(model.Command{Dir: j.Dir, Argv: j.plain}); program != "" {
 		r.lacks(program)
 		return r.step, nil
+	}
+	if r.Suite.Family == python && r.Kind == catalog.Test {
+		r.noteUninstalled(ctx)
 	}
 	return r.step, r.ask(ctx, slices.DeleteFunc(r.probes(), func(probe catalog.Probe) bool { return !probe.Passive }))
 }
@@ -108,16 +114,18 @@ func (j *Job) SetupCommand() string {
 
 // setupWithTool adds the job's own tool, which a repository often leaves to pre-commit, and the groups that are named for it.
 func (j *Job) setupWithTool() []string {
-	packages := j.packages
-	if j.Suite.Family == python {
-		all := j.declared()
-		ownGroups := slices.DeleteFunc(all.named(j.tool.Groups), func(r manifest.Requirement) bool { return r.Name == j.tool.Package })
-		packages = slices.Concat(packages, all.arguments(ownGroups))
-		if j.Python.Source != fromPath {
-			return []string{j.install(packages)}
-		}
+	if j.Suite.Family != python {
+		return []string{j.SetupCommand(), j.install(j.packages)}
 	}
-	return []string{j.SetupCommand(), j.install(packages)}
+	all, packages := j.declared(), j.packages
+	ownGroups := slices.DeleteFunc(all.named(j.tool.Groups), func(r manifest.Requirement) bool { return r.Name == j.tool.Package })
+	bySetup := j.bySetup(all)
+	if bySetup(manifest.Requirement{Name: j.tool.Package}) {
+		packages = packages[1:]
+	} else if j.Python.Source != fromPath {
+		return []string{j.install(slices.Concat(packages, all.arguments(ownGroups)))}
+	}
+	return []string{j.SetupCommand(), j.install(slices.Concat(packages, all.arguments(slices.DeleteFunc(ownGroups, bySetup))))}
 }
 
 // install spells the command that adds packages to the job's environment, or to the one that its setup makes.
@@ -150,7 +158,13 @@ func (r *run) blameEnvironment(ctx context.Context, ended ending) error {
 	if r.step.Status != model.StepFailed || ended.Exceeded != "" || r.step.Tests != nil && r.step.Tests.Failed > 0 {
 		return nil
 	}
-	if r.Suite.Family == python && (r.blameRequirements(ctx) || r.Kind != catalog.Test && r.blamePython()) {
+	rejected := r.rejected(ended.log)
+	// A missing plugin can explain an option, but not a path.
+	isPath := rejected != "" && !strings.HasPrefix(rejected, "-")
+	if r.Suite.Family == python && !isPath && (r.blameRequirements(ctx) || r.Kind != catalog.Test && r.blamePython()) {
+		return nil
+	} else if rejected != "" {
+		r.step.CannotRun(r.tool.ID + " cannot use " + shell.Quote(rejected) + "; correct its arguments (" + r.targetsFrom + ")")
 		return nil
 	}
 	if offline := r.runner.Offline; r.offline && offline.Says.Matches(ended.log) {
@@ -158,6 +172,17 @@ func (r *run) blameEnvironment(ctx context.Context, ended ending) error {
 		return r.ask(ctx, offline.Probes)
 	}
 	return r.ask(ctx, r.probes())
+}
+
+// rejected returns the word of a flag or a setting that the tool has refused, or "".
+func (r *run) rejected(log string) string {
+	if match := r.tool.Rejects.Regexp().FindStringSubmatch(log); r.given && match != nil {
+		named := cmp.Or(match[1:]...)
+		if i := slices.IndexFunc(r.targets, func(word string) bool { return r.relative(word) == r.relative(named) }); i >= 0 {
+			return r.targets[i]
+		}
+	}
+	return ""
 }
 
 func (j *Job) probes() []catalog.Probe {

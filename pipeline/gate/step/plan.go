@@ -54,6 +54,8 @@ type Job struct {
 	plain       []string   // the command as a person would run it
 	targets     []string
 	targetsFrom string
+	given       bool     // a flag or a setting has chosen the targets
+	unusable    error    // why the targets could not be worked out
 	changed     string   // for a targeted command: the changed paths, one a line
 	packages    []string // what to install if its program is missing
 }

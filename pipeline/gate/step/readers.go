@@ -19,13 +19,14 @@ type observed struct {
 	modules map[string]string // where Python loaded each top-level module from
 	// finished says that the runner came to its end and found nothing wrong, whatever its exit code.
 	finished bool
-	blame    map[string]string
+	blame    map[string]string // how the environment is at fault, by module or plugin
+	plugins  map[string]string // the missing plugin, by fixture
 }
 
-// An outcome is a test's result, and the module whose absence made it fail.
+// An outcome is a test's result, and the module or the fixture whose absence made it fail.
 type outcome struct {
 	adapter.Result
-	missing string
+	missing, fixture string
 }
 
 var readers = map[string]func(*observed, []byte) error{
@@ -139,13 +140,14 @@ func (o *observed) readMocha(content []byte) error {
 func (o *observed) readPython(report []byte) error {
 	for line := range bytes.Lines(report) {
 		event := struct {
-			Status                      adapter.Status
-			Name, File, Output, Missing string
-			Modules                     map[string]string
+			Status                               adapter.Status
+			Name, File, Output, Missing, Fixture string
+			Modules                              map[string]string
 		}{Modules: o.modules}
 		if json.Unmarshal(line, &event) == nil && event.Status != "" {
 			o.add(event.Status, event.File, event.Name, event.Output)
-			o.results[len(o.results)-1].missing = event.Missing
+			last := &o.results[len(o.results)-1]
+			last.missing, last.fixture = event.Missing, event.Fixture
 		}
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -120,9 +121,63 @@ func (r *run) blameRequirements(ctx context.Context) bool {
 	})
 	if len(missing) > 0 {
 		r.step.CannotRun(r.tool.ID+" may need "+missing[0].Name+", which the project declares and the Python environment lacks",
-			r.install(all.arguments(lacking(all.beside(missing)))))
+			r.provide(all, lacking(all.beside(missing)))...)
 	}
 	return len(missing) > 0
+}
+
+// provide returns the commands that install these requirements, by the repository's own setup where that does.
+func (r *run) provide(all requirements, needed []manifest.Requirement) []string {
+	bySetup := r.bySetup(all)
+	if !slices.ContainsFunc(needed, bySetup) {
+		return []string{r.install(all.arguments(needed))}
+	}
+	packages := all.arguments(slices.DeleteFunc(needed, bySetup))
+	// A setup that syncs takes out a tool that was added by hand.
+	if r.ownProgram(r.tool.Package) != "" && !bySetup(manifest.Requirement{Name: r.tool.Package}) {
+		packages = slices.Concat(r.packages, packages)
+	}
+	return []string{r.SetupCommand(), r.install(packages)}
+}
+
+var setupWord = regexp.MustCompile(`[\w.-]+`)
+
+// bySetup tells the requirements that the job's setup installs: it names them or their group, or takes that group unasked.
+func (j *Job) bySetup(all requirements) func(manifest.Requirement) bool {
+	setup := j.SetupCommand()
+	words := setupWord.FindAllString(setup, -1)
+	installed := all.in(func(group string, _ []manifest.Requirement) bool {
+		implied := func(i catalog.Implied) bool { return i.Setup.Matches(setup) && i.Groups.Matches(group) }
+		return slices.Contains(words, group[strings.LastIndexByte(group, ' ')+1:]) || slices.ContainsFunc(j.project.Catalog.Python.Implied, implied)
+	})
+	return func(wanted manifest.Requirement) bool {
+		return slices.Contains(words, wanted.Name) || slices.ContainsFunc(installed, func(r manifest.Requirement) bool { return r.Name == wanted.Name })
+	}
+}
+
+// pluginFor returns the declared plugin that has a fixture and is not installed, or "".
+func (r *run) pluginFor(ctx context.Context, fixture string) string {
+	suspects := slices.DeleteFunc(r.declared().named(".*"), func(p manifest.Requirement) bool {
+		// Most plugins name their fixtures after themselves.
+		own := r.runner.Refusal.Plugins.Regexp().ReplaceAllString(p.Name, "")
+		namesake := own != p.Name && strings.HasPrefix(manifest.Normal(fixture)+"-", own+"-")
+		return !namesake && !r.project.Catalog.Python.Fixtures[p.Name].Matches(fixture)
+	})
+	if len(suspects) > 0 {
+		suspects = r.lacking(ctx)(suspects)
+	}
+	return cmp.Or(suspects...).Name
+}
+
+// noteUninstalled warns of what the project cannot run without, and its environment lacks.
+func (r *run) noteUninstalled(ctx context.Context) {
+	if required := r.declared().named(r.project.Catalog.Python.Required); len(required) > 0 && !r.LacksEnvironment() {
+		if missing := (manifest.File{Required: r.lacking(ctx)(required)}).Names(); len(missing) > 0 {
+			const most = 3
+			message := "the project declares " + strings.Join(model.Abridge(missing, most), ", ") + ", which the Python environment lacks"
+			r.step.Warnings = append(r.step.Warnings, model.Failure{Class: catalog.Environment, Message: message, Command: r.SetupCommand()})
+		}
+	}
 }
 
 // setupFor adds to the setup what it may leave out: the optional groups that these modules come from.
@@ -132,9 +187,9 @@ func (r *run) setupFor(ctx context.Context, modules []string) []string {
 	for _, module := range modules {
 		wanted = append(wanted, all.providing(module)...)
 	}
-	required := all.named(r.project.Catalog.Python.Required)
-	if wanted = slices.DeleteFunc(wanted, func(p manifest.Requirement) bool { return slices.Contains(required, p) }); len(wanted) == 0 || r.Python.Source == fromPath {
+	bySetup := r.bySetup(all)
+	if wanted = slices.DeleteFunc(wanted, bySetup); len(wanted) == 0 || r.Python.Source == fromPath {
 		return []string{r.SetupCommand()}
 	}
-	return []string{r.SetupCommand(), r.install(all.arguments(r.lacking(ctx)(all.beside(wanted))))}
+	return []string{r.SetupCommand(), r.install(all.arguments(slices.DeleteFunc(r.lacking(ctx)(all.beside(wanted)), bySetup)))}
 }

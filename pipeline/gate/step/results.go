@@ -37,7 +37,7 @@ func (r *run) judgeTests(ctx context.Context, ended ending) {
 	var counts model.TestCounts
 	unmet := ""
 	for _, result := range r.seen.results {
-		switch cause := r.blamedImport(result); {
+		switch cause := cmp.Or(r.blamedImport(result), r.blamedFixture(ctx, result)); {
 		case result.Status == adapter.Passed:
 			counts.Passed++
 		case result.Status == adapter.Skipped:
@@ -93,10 +93,23 @@ func (r *run) blamedImport(result outcome) string {
 	return r.seen.blame[result.missing]
 }
 
+func (r *run) blamedFixture(ctx context.Context, result outcome) string {
+	plugin, asked := r.seen.plugins[result.fixture]
+	if !asked && result.fixture != "" {
+		plugin = r.pluginFor(ctx, result.fixture)
+		r.seen.plugins[result.fixture] = plugin
+	}
+	if plugin == "" {
+		return ""
+	}
+	r.seen.blame[plugin] = "the fixture " + result.fixture + " comes from " + plugin + ", which the project declares and the Python environment lacks"
+	return r.seen.blame[plugin]
+}
+
 // readReport reads what the runner wrote during this run. A report that is absent or broken counts nothing.
 func (r *run) readReport(ended ending) bool {
 	report := r.runner.Report
-	r.seen = observed{modules: map[string]string{}, blame: map[string]string{}, finished: ended.ExitCode == report.NoTests}
+	r.seen = observed{modules: map[string]string{}, blame: map[string]string{}, plugins: map[string]string{}, finished: ended.ExitCode == report.NoTests}
 	read := readers[report.Format]
 	switch {
 	case read == nil:

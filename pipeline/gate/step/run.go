@@ -117,7 +117,7 @@ func (r *run) prepare() (err error) {
 }
 
 func (r *run) perform(ctx context.Context) error {
-	if r.notInstalled(ctx) {
+	if r.cannotStart(ctx) {
 		return nil
 	}
 	commands := slices.Clone(r.Suite.Build)

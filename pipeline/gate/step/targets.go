@@ -21,13 +21,14 @@ func (j *Job) aim() {
 	if j.Dir != "." {
 		hooks = nil
 	}
-	switch hooked, tox, script := j.fromHooks(hooks), j.fromTox(), p.script(linter, j.Dir); {
+	hooked, hookID, unusable := j.fromHooks(hooks)
+	switch tox, script := j.fromTox(), p.script(linter, j.Dir); {
 	case from != "":
-		runs, j.targetsFrom = [][]string{given}, from
+		runs, j.targetsFrom, j.given = [][]string{given}, from, true
 	case linter.OwnTargets.Value != "" && p.In(j.Dir).Holds(linter.OwnTargets):
 		runs, j.targetsFrom = [][]string{nil}, linter.ID+" configuration"
 	case hooked != nil:
-		runs, j.targetsFrom = hooked, "pre-commit "+hooks[0].Get("id").String()+" hook"
+		runs, j.targetsFrom, j.unusable = hooked, "pre-commit "+hookID+" hook", unusable
 	case tox != nil:
 		runs, j.targetsFrom = tox, "tox.ini"
 	case script != nil:

@@ -26,7 +26,7 @@ func (p *Project) testJob(suite model.Suite) *Job {
 
 	start, args := job.start()
 	if given, from := p.given(job.ID, suite.Dir); from != "" {
-		args, job.targetsFrom = given, from
+		args, job.targetsFrom, job.given = given, from, true
 		if runner.After != "" && !slices.Contains(args, runner.After) {
 			args = slices.Concat([]string{runner.After}, args)
 		}
@@ -93,9 +93,9 @@ func (j *Job) isInstalledIn(folder string) bool {
 func (j *Job) withoutDropped(args []string) (kept []string) {
 	for i := 0; i < len(args); i++ {
 		switch option, _, joined := strings.Cut(args[i], "="); {
-		case j.runner.DropValued.Matches(option) && !joined:
+		case j.tool.DropValued.Matches(option) && !joined:
 			i++
-		case !j.runner.DropValued.Matches(option) && !j.tool.Drop.Matches(args[i]):
+		case !j.tool.DropValued.Matches(option) && !j.tool.Drop.Matches(args[i]):
 			kept = append(kept, args[i])
 		}
 	}

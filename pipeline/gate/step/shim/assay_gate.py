@@ -1,4 +1,4 @@
-"""Tells the gate how each test ended, which imports were missing, and where modules came from.
+"""Tells the gate how each test ended, which imports and fixtures were missing, and where modules came from.
 
 It is a pytest plugin. Run as a script, it watches unittest while it runs the rest of its line.
 Each event is a line of JSON in the file `events` beside it.
@@ -42,7 +42,8 @@ def failure(error: BaseException, name: str, file: str) -> None:
     if isinstance(error, SyntaxError):
         places.append(f"{error.filename}:{error.lineno}")
     output = "\n".join([f"{type(error).__name__}: {error}"[:2000], *reversed(places)])
-    emit(status="failed", name=name, file=file, output=output, missing=missing_module(error))
+    fixture = getattr(error, "argname", "") if type(error).__name__ == "FixtureLookupError" else ""
+    emit(status="failed", name=name, file=file, output=output, missing=missing_module(error), fixture=fixture)
 
 
 @atexit.register
