@@ -48,14 +48,15 @@ func TestABadRuleIsLocated(t *testing.T) {
 		"files: ['a[']": `1:9: "a[" is not a glob`,
 		"tests: ['a[']": `1:9: "a[" is not a glob`,
 
-		"grammar: go\ngenerated: ['(']":                                       "2:13: error parsing regexp: missing closing ): `(`; write it in RE2 syntax",
-		"grammar: go\ntables: {t: [{match: '(', gives: x}]}":                  "2:22: error parsing regexp",
-		"grammar: go\noutline: ['(true) @x']":                                 "2:12: this pattern captures nothing that is used; mark a node with @function or @scope",
-		"grammar: go\noutline: ['(true', '(false) @test']":                    "2:17: the query cannot be read",
-		"grammar: go\narid: [{id: a, query: '(true) @x'}]":                    "2:24: this pattern captures nothing that is used; mark a node with @arid",
-		"grammar: go\nhosts: [{query: '(true) @host'}]":                       "2:17: a host needs a `template`",
-		"grammar: go\nhosts: [{query: '(true) @host', template: '{{'}]":       "2:43: template: host:1: unclosed action",
-		"grammar: go\noptional: [{query: (true) @optional, tripwire: '{x}'}]": `2:50: unknown capture "x"`,
+		"grammar: go\ngenerated: ['(']":                                           "2:13: error parsing regexp: missing closing ): `(`; write it in RE2 syntax",
+		"grammar: go\ntables: {t: [{match: '(', gives: x}]}":                      "2:22: error parsing regexp",
+		"grammar: go\noutline: ['(true) @x']":                                     "2:12: this pattern captures nothing that is used; mark a node with @function or @scope",
+		"grammar: go\noutline: ['(true', '(false) @test']":                        "2:17: the query cannot be read",
+		"grammar: go\narid: [{id: a, query: '(true) @x'}]":                        "2:24: this pattern captures nothing that is used; mark a node with @arid",
+		"grammar: go\nhosts: [{query: '(true) @host', template: t, gauges: '('}]": "2:54: error parsing regexp: missing closing )",
+		"grammar: go\nhosts: [{query: '(true) @host'}]":                           "2:17: a host needs a `template`",
+		"grammar: go\nhosts: [{query: '(true) @host', template: '{{'}]":           "2:43: template: host:1: unclosed action",
+		"grammar: go\noptional: [{query: (true) @optional, tripwire: '{x}'}]":     `2:50: unknown capture "x"`,
 
 		operator + "    with: x\n    query: |\n      (true) @site\n      (false) @x":                                                                "8:7: this pattern captures nothing",
 		operator + "    with: x\n    query: (true) @site\n    swap: {}":                                                                             "3:9: an operator needs either",
@@ -128,7 +129,7 @@ operators:
   - {id: first, query: (true) @site (false) @site, with: x, hint: h}
   - {id: second, query: (nil) @site, with: x, hint: h}
 arid: [{id: quiet, query: (iota) @arid, operators: [second], in_bulk: true}]
-hosts: [{query: (block) @host, template: t, top_level: true}, {query: (block) @host, sealed: true, reverts: true}]
+hosts: [{query: (block) @host, template: t, top_level: true}, {query: (block) @host, sealed: true, reverts: true, gauges: ^a}]
 optional: [{query: (block) @optional, tripwire: "trip({optional})"}]`)
 	if err != nil {
 		t.Fatal(err)
@@ -150,7 +151,7 @@ optional: [{query: (block) @optional, tripwire: "trip({optional})"}]`)
 	}
 	if want := []string{
 		"error: outline", "error: outline", "comment: outline", "site: first ranks 0", "site: first ranks 0", "site: second ranks 1",
-		"arid: {quiet [second] true []}", "host: {t true false false}", "host: { false true true}", "optional: trip(code)",
+		"arid: {quiet [second] true []}", "host: {t true false false <nil>}", "host: { false true true ^a}", "optional: trip(code)",
 	}; !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}

@@ -3,10 +3,12 @@ package measure
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"slices"
 	"syscall"
@@ -22,13 +24,22 @@ type Sample struct {
 	Stderr   []byte
 }
 
-// Run times a command. A non-zero exit is not an error.
+// Run times a command. A non-zero exit is not an error. An interruption ends all that the command has started.
 func Run(cmd *exec.Cmd) (Sample, error) {
 	var stdout, stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = &stdout, &stderr, &syscall.SysProcAttr{Setpgid: true}
+	interrupted, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	started := time.Now()
-	err := cmd.Run()
+	if err := cmd.Start(); err != nil {
+		return Sample{}, err
+	}
+	defer context.AfterFunc(interrupted, func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) })()
+	err := cmd.Wait()
 	sample := Sample{Wall: time.Since(started), Stdout: stdout.Bytes(), Stderr: stderr.Bytes()}
+	if interrupted.Err() != nil {
+		return sample, errors.New("interrupted")
+	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		return sample, err
 	}
