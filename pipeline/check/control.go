@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,9 @@ import (
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 	"github.com/assay-gate/assay/pipeline/run/process"
 )
+
+// refusal matches how programs report a write that the fence has stopped.
+var refusal = regexp.MustCompile(`(?i)permission denied|EACCES|AccessDeniedException`)
 
 // judgeControl turns the control into findings. It returns the failing tests
 // that the mutants must do without, or nil if no mutant should be tried: when
@@ -52,6 +56,10 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 		for _, failure := range control.Failing {
 			old := base != nil && base.Fails(failure.Test)
 			r.addFinding(model.FailingTest, s, failure, failure.String()+" fails"+sinceWhen(base, old)+".")
+			if session.Fenced() && refusal.MatchString(failure.Output) {
+				r.addNote("A failing test was denied permission. Under Assay, tests cannot write to installed dependencies, or add to a folder " +
+					"above them, which may be your home. If they only make a folder of their own there, run them once yourself.")
+			}
 			goOn = goOn && (old || r.All) && failure.Name != ""
 			setAside = append(setAside, failure.Test)
 			tally.Failed++
