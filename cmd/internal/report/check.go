@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"io"
+	"strings"
 
 	"github.com/assay-gate/assay/evidence/model"
 )
@@ -54,7 +55,8 @@ func (p *page) check(check *model.Check) {
 		p.line(plain, "")
 	}
 	p.decision(document.Decision)
-	p.line(plain, ": %s", document.Why())
+	// A reason may quote a tool's output.
+	p.line(plain, ": %s", strings.Join(strings.FieldsFunc(document.Why(), func(r rune) bool { return r == '\n' }), "\n    "))
 	p.write(bold, "Next:")
 	p.line(plain, " %s", document.Next)
 }
