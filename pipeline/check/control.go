@@ -1,12 +1,8 @@
 package check
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,108 +91,6 @@ func sinceWhen(base *prove.Control, alsoOnBase bool) string {
 		return ", as it does on the base"
 	}
 	return ", unlike on the base"
-}
-
-// mayHaveLostTests reports whether the change could have removed or silenced a
-// test. Only then is the base worth a run of its own.
-func (r *run) mayHaveLostTests(s *suite, control prove.Control) bool {
-	skips := control.Count(adapter.Skipped) > 0
-	for f := range s.files {
-		// A new file that holds no test of its own is there to steer the others.
-		steers := f.isTest && !slices.ContainsFunc(control.Results, func(result adapter.Result) bool { return cmp.Or(result.File, result.Unit) == f.Path() })
-		maySkip := f.isTest || bytes.Contains(bytes.ToLower(r.sources[f.Path()].Content), []byte("skip"))
-		if r.editsTests(f) || f.language == nil || steers || skips && maySkip {
-			return r.Finding == "" || r.aboutTests
-		}
-	}
-	return false
-}
-
-func (r *run) editsTests(f *file) bool {
-	oldLanguage, _ := r.languages.Of(f.Old.Path)
-	return f.changesTests || oldLanguage != nil && oldLanguage.IsTest(f.Old.Path)
-}
-
-// baseControl runs the suite on the base. It returns nil, and leaves a note, if that cannot be done.
-func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error) {
-	if !r.exists(ctx, r.result.Base, s.Dir) {
-		return nil, nil
-	}
-	r.Progress.Step("Running the same tests on the base")
-	runner, err := s.runner, error(nil)
-	if r.Isolated {
-		runner, err = r.open(ctx, s, r.result.Base)
-	}
-	var control prove.Control
-	if err == nil {
-		control, err = r.session(ctx, s, runner, r.result.Base).Baseline(ctx)
-	}
-	if problem, ok := errors.AsType[*model.Problem](err); ok {
-		r.noteNoBase(s, problem.Cause)
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	if control.Broken != "" {
-		r.noteNoBase(s, "it does not build")
-	}
-	return &control, nil
-}
-
-// noteNoBase makes a finding of each edit to the tests, since one may have removed some.
-func (r *run) noteNoBase(s *suite, why string) {
-	r.addNote(fmt.Sprintf("The tests could not run on the base, so removed or newly skipped ones were not looked for: %s.", why))
-	for _, f := range r.files {
-		if s.files[f] && r.editsTests(f) {
-			r.addFinding(model.Unchecked, s, adapter.Result{Test: adapter.Test{Unit: f.Path(), Name: f.New.Blob}},
-				"Nothing shows that this edit keeps every test, since the base's could not run.")
-		}
-	}
-}
-
-func (r *run) exists(ctx context.Context, commit, dir string) bool {
-	_, err := r.repo.Git(ctx, "cat-file", "-e", commit+":"+strings.TrimPrefix(path.Clean("/"+dir), "/"))
-	return err == nil
-}
-
-// compareTests reports the tests that passed on the base and no longer run.
-func (r *run) compareTests(s *suite, base, head adapter.Report, excused []adapter.Test) {
-	function := func(result adapter.Result) adapter.Test {
-		return adapter.Test{Unit: result.Unit, Name: cmp.Or(result.Function, result.Name)}
-	}
-	statuses := func(report adapter.Report) map[adapter.Test]adapter.Status {
-		found := map[adapter.Test]adapter.Status{}
-		for _, result := range report.Results {
-			if found[function(result)] != adapter.Passed {
-				found[function(result)] = result.Status
-			}
-		}
-		return found
-	}
-	before, after := statuses(base), statuses(head)
-	arrived := map[string]int{} // by name: a test that moved to another file is not lost
-	for test := range after {
-		if before[test] == "" {
-			arrived[test.Name]++
-		}
-	}
-	for _, result := range base.Results {
-		test := function(result)
-		if before[test] != adapter.Passed || result.Among(excused) {
-			continue
-		}
-		delete(before, test)
-		// Its line on the base would mislead.
-		switch lost := (adapter.Result{Test: test, File: result.File}); {
-		case after[test] == adapter.Skipped:
-			r.addFinding(model.SkippedTest, s, lost, test.String()+" passed on the base and is now skipped.")
-		case after[test] != "":
-		case arrived[test.Name] > 0:
-			arrived[test.Name]--
-		default:
-			r.addFinding(model.RemovedTest, s, lost, test.String()+" passed on the base and no longer runs.")
-		}
-	}
 }
 
 func (r *run) addFinding(kind string, s *suite, about adapter.Result, message string) {
