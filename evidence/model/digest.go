@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
+	"io/fs"
 )
 
 // Digest returns 16 hex digits that identify a list of strings.
@@ -14,4 +16,12 @@ func Digest(parts ...string) string {
 		hash.Write([]byte(part))
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:8])
+}
+
+// Stamp changes whenever a file is rewritten. It takes what a call of Stat returns, and is empty if that failed.
+func Stamp(info fs.FileInfo, err error) string {
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 }

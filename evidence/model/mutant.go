@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // An Outcome is what the tests made of a mutant.
 type Outcome string
@@ -53,6 +56,9 @@ func (m *Mutant) Apply(source []byte) []byte { return m.Within(Span{End: len(sou
 func (m *Mutant) Within(span Span, source []byte) []byte {
 	return slices.Concat(source[span.Start:m.Start], []byte(m.Replacement), source[m.End:span.End])
 }
+
+// ShortName is what a test would call the mutant's function by.
+func (m *Mutant) ShortName() string { return m.Function[strings.LastIndexAny(m.Function, ".:")+1:] }
 
 // IsGauged reports whether it is woven only to be compared with the original.
 func (m *Mutant) IsGauged() bool { return len(m.Hosts) > 0 && m.Hosts[0] == m.Gauge }

@@ -58,12 +58,12 @@ func (r *run) readPackages(ctx context.Context) (packageGraph, error) {
 func (g packageGraph) uses(s model.Suite, file string) bool {
 	packages := g[known.Adapters[s.Runner].Manifest]
 	owner := func(dir string) manifest {
-		for ; dir != "."; dir = path.Dir(dir) {
+		for _, dir := range model.Upwards(dir) {
 			if found, ok := packages[dir]; ok {
 				return found
 			}
 		}
-		return packages["."]
+		return manifest{}
 	}
 	wanted := owner(path.Dir(file)).name
 	needed := map[string]bool{}

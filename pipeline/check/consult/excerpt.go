@@ -66,17 +66,14 @@ func (a *Adviser) OfMutant(m *model.Mutant, source []byte, languageName string, 
 	}
 	if test.Path != "" && !language.MatchAny(a.secrets.PrivateFiles, test.Path) {
 		text := a.hide(test.Content, true)
-		e.TestFile, e.Test = a.hideLine(test.Path), around(text, max(0, strings.Index(text, shortName(m))))
+		e.TestFile, e.Test = a.hideLine(test.Path), around(text, max(0, strings.Index(text, m.ShortName())))
 	}
 	return e, true
 }
 
-// shortName is what a test would call the mutant's function by.
-func shortName(m *model.Mutant) string { return m.Function[strings.LastIndexAny(m.Function, ".:")+1:] }
-
 // Mentions reports whether a test file names the mutant's function.
 func Mentions(test File, m *model.Mutant) bool {
-	return strings.Contains(string(test.Content), shortName(m))
+	return strings.Contains(string(test.Content), m.ShortName())
 }
 
 // around returns a file's opening, and the lines near an offset.

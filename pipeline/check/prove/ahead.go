@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/process"
 )
 
 // A headStart is a board that was traced, with no failure, beside the control.
@@ -47,7 +48,7 @@ func (s *Session) raceControl(ctx context.Context, next Batch) (control adapter.
 	started := time.Now()
 	control, err = workers[0].play(ctx, s, pristine, request)
 	sound = passed(control, err)
-	patience := time.AfterFunc(traceLimit(time.Since(started)), giveUp)
+	patience := time.AfterFunc(process.Patience(time.Since(started)), giveUp)
 	defer patience.Stop()
 	// Even after a failure the trace is let run, or it could leave a lock or a database behind.
 	if tracing.Wait(); sound && traced {

@@ -37,11 +37,9 @@ func (s *Session) limits(patience time.Duration) func(string) process.Limits {
 	}
 }
 
-// traceLimit ends a trace that hangs, or is so much slower than the control that it is not worth the wait.
-func traceLimit(control time.Duration) time.Duration { return 2*time.Minute + 10*control }
-
+// traceLimits ends a trace that hangs, or is so much slower than the control that it is not worth the wait.
 func (s *Session) traceLimits(string) process.Limits {
-	return process.Limits{Wall: traceLimit(s.heaviest().Wall)}
+	return process.Limits{Wall: process.Patience(s.heaviest().Wall)}
 }
 
 // The processor time that the fewest tests may take: where an overrun is a timeout, and where it only moves on to more tests.

@@ -82,7 +82,7 @@ func (s *switched) merge(reach adapter.Reach) {
 // summary says how the trace met a mutant.
 func (s *switched) summary(m *model.Mutant) *model.Reach {
 	letters := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-	function := letters(m.Function[strings.LastIndexAny(m.Function, ".:")+1:])
+	function := letters(m.ShortName())
 	reach := &model.Reach{Tests: len(s.reach.Tests[m.ID]), Of: len(s.traced)}
 	var names []string
 	for _, test := range s.reach.Tests[m.ID] {

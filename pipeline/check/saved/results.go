@@ -3,7 +3,6 @@
 package saved
 
 import (
-	"fmt"
 	"io/fs"
 	"iter"
 	"os"
@@ -116,9 +115,7 @@ func Stamp(root string, paths []string) string {
 	for _, path := range paths {
 		_ = filepath.WalkDir(filepath.Join(root, path), func(file string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() {
-				if info, err := entry.Info(); err == nil {
-					facts = append(facts, fmt.Sprint(file, info.Size(), info.ModTime().UnixNano()))
-				}
+				facts = append(facts, file, model.Stamp(entry.Info()))
 			}
 			return nil
 		})

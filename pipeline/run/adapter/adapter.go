@@ -157,6 +157,27 @@ type Switchboard interface {
 	Close() error
 }
 
+// A Stock is what a Switchboard holds. A board embeds it for Files and Holds.
+type Stock struct {
+	Woven   map[string][]byte // by path
+	Numbers map[string]int    // of the mutants that it holds, by id
+	Invalid map[string]string // the compiler's complaint, by id
+}
+
+// NewStock returns an empty Stock.
+func NewStock() Stock {
+	return Stock{Woven: map[string][]byte{}, Numbers: map[string]int{}, Invalid: map[string]string{}}
+}
+
+// Files returns the woven files.
+func (s *Stock) Files() map[string][]byte { return s.Woven }
+
+// Holds looks a mutant up in Numbers and Invalid.
+func (s *Stock) Holds(id string) (bool, string) {
+	_, held := s.Numbers[id]
+	return held, s.Invalid[id]
+}
+
 // A Preparer is a Switchboard that may have to build in each copy.
 type Preparer interface {
 	// Prepare does that ahead of Trace, so that the copies' traces overlap as their later runs will.

@@ -13,6 +13,9 @@ type Usage struct {
 // zero, or any figure past it, means half of the machine's.
 type Limits Usage
 
+// Patience is how long to wait for work like some that took this long, before taking it to hang.
+func Patience(took time.Duration) time.Duration { return 2*time.Minute + 10*took }
+
 // A Limit names one field of Limits.
 type Limit string
 

@@ -18,13 +18,12 @@ import (
 
 // A board is the test binaries, built once with every switchable mutant in them.
 type board struct {
+	adapter.Stock
 	*runner
 	home     *workspace.Copy // where they were built
 	first    build
-	portable bool // every copy can run them; otherwise each builds its own
-	files    map[string][]byte
+	portable bool            // every copy can run them; otherwise each builds its own
 	mutants  []*model.Mutant // by number
-	numbers  map[string]int  // of those that it holds
 	variable string          // holds the active mutant's number, or the file to trace to
 	stray    string          // where a build, or a process without the variable, traces to
 
@@ -37,16 +36,9 @@ type board struct {
 
 func newBoard(r *runner, c *workspace.Copy, mutants []*model.Mutant) *board {
 	return &board{
-		runner: r, home: c, mutants: mutants, files: map[string][]byte{}, numbers: map[string]int{},
+		runner: r, home: c, mutants: mutants, Stock: adapter.NewStock(),
 		variable: "ASSAY_SWITCH_" + model.Digest(c.Root), stray: filepath.Join(c.Scratch, "stray"),
 	}
-}
-
-func (b *board) Files() map[string][]byte { return b.files }
-
-func (b *board) Holds(id string) (bool, string) {
-	_, held := b.numbers[id]
-	return held, ""
 }
 
 func (b *board) Nature() adapter.Nature { return adapter.Nature{} }
@@ -55,7 +47,7 @@ func (b *board) Close() error { return nil }
 
 // setting turns one mutant on, or none if the board does not hold it.
 func (b *board) setting(id string) string {
-	number, held := b.numbers[id]
+	number, held := b.Numbers[id]
 	if !held {
 		number = capacity
 	}
@@ -76,7 +68,7 @@ func (s switchedOn) Run(ctx context.Context, request adapter.Request) (adapter.R
 		// It must not pass for a refusal of the mutant.
 		return adapter.Report{}, fmt.Errorf("the switched code builds in only some of the private copies: %s", err.Error())
 	}
-	if number, held := s.numbers[s.id]; held {
+	if number, held := s.Numbers[s.id]; held {
 		p.edit.File = s.mutants[number].File
 		// A file's unit has a process for each of its doc tests, and they share nothing.
 		p.launches = slices.DeleteFunc(slices.Clone(p.launches), func(l *launch) bool {

@@ -56,11 +56,11 @@ func (r *runner) record(ctx context.Context, c *workspace.Copy, edit adapter.Edi
 		return nil, err
 	}
 	// Cargo splits a runner at white space, which the stand-in's own path may hold.
-	search := "PATH=" + process.Getenv(r.Env, "PATH") + ":" + standInFolder(c)
+	env := process.WithList(r.environment(c, edit, r.Env), "PATH", process.Getenv(r.Env, "PATH"), standInFolder(c))
 	runnerVariable := "CARGO_TARGET_" + strings.ToUpper(strings.NewReplacer("-", "_", ".", "_").Replace(triple)) + "_RUNNER"
 	ended, err := c.Run(ctx, process.Spec{
 		Argv: slices.Concat(r.testCommand("--"), r.harness), Dir: r.Suite.Dir,
-		Env: append(r.environment(c, edit, r.Env), search, recordsIn+"="+folder, ownRustdoc+"="+process.Getenv(r.Env, "RUSTDOC"),
+		Env: append(env, recordsIn+"="+folder, ownRustdoc+"="+process.Getenv(r.Env, "RUSTDOC"),
 			runnerVariable+"="+runnerStandIn+" "+strings.Join(ownRunner, " "), "RUSTDOC="+filepath.Join(standInFolder(c), rustdocStandIn)),
 	})
 	if err != nil {

@@ -114,10 +114,10 @@ func (b *board) write(c *workspace.Copy, woven weaving) error {
 
 // put leaves a file that has not changed alone, and so the crates that have already been built.
 func (b *board) put(c *workspace.Copy, name string, content []byte) error {
-	if bytes.Equal(b.files[name], content) {
+	if bytes.Equal(b.Woven[name], content) {
 		return nil
 	}
-	b.files[name] = content
+	b.Woven[name] = content
 	return c.Write(name, content)
 }
 
@@ -165,7 +165,7 @@ func (b *board) admit(ctx context.Context, woven weaving) error {
 	for _, s := range woven.strands() {
 		_, ran := ranInBuild[s.Number]
 		if mayRun := b.mayExpectRefusal.Load() && strings.Contains(s.Host().Template, "on_const"); !ran && !mayRun {
-			b.numbers[s.ID] = s.Number
+			b.Numbers[s.ID] = s.Number
 		}
 	}
 	b.built.Store(b.home, b.first.launches)

@@ -14,21 +14,12 @@ import (
 
 // A board is the test binaries, built once with every switchable mutant in them.
 type board struct {
+	adapter.Stock
 	runner   *runner
 	binaries []binary
-	files    map[string][]byte
 	mutants  []*model.Mutant // by number
-	numbers  map[string]int  // of those that it holds
-	invalid  map[string]string
-	variable string // holds the active mutant's number, or the file to trace to
-	stray    string // where a process without the variable traces to
-}
-
-func (b *board) Files() map[string][]byte { return b.files }
-
-func (b *board) Holds(id string) (bool, string) {
-	_, held := b.numbers[id]
-	return held, b.invalid[id]
+	variable string          // holds the active mutant's number, or the file to trace to
+	stray    string          // where a process without the variable traces to
 }
 
 func (b *board) Nature() adapter.Nature { return adapter.Nature{} }
@@ -36,7 +27,7 @@ func (b *board) Nature() adapter.Nature { return adapter.Nature{} }
 func (b *board) Close() error { return nil }
 
 func (b *board) Program(c *workspace.Copy, id string) adapter.Program {
-	number, held := b.numbers[id]
+	number, held := b.Numbers[id]
 	if !held {
 		number = -1
 	}

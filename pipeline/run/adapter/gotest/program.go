@@ -101,7 +101,7 @@ func locateTests(c *workspace.Copy, packages []*goPackage) map[adapter.Test]plac
 
 // environment is what the go command gives a test binary.
 func (p *program) environment(index int) []string {
-	env := append(slices.Clone(p.env), "PATH="+filepath.Join(p.goroot, "bin")+":"+process.Getenv(p.env, "PATH"),
+	env := append(process.WithList(p.env, "PATH", filepath.Join(p.goroot, "bin"), process.Getenv(p.env, "PATH")),
 		// The race detector otherwise sleeps for a second at each exit.
 		"GORACE=atexit_sleep_ms=0 "+process.Getenv(p.env, "GORACE"))
 	if p.extraEnv != nil {

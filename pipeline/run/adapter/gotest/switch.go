@@ -37,7 +37,7 @@ func (r *runner) Switch(ctx context.Context, c *workspace.Copy, sources map[stri
 		return nil, err
 	}
 	b := &board{
-		runner: r, mutants: mutants, files: map[string][]byte{}, numbers: map[string]int{}, invalid: map[string]string{},
+		runner: r, mutants: mutants, Stock: adapter.NewStock(),
 		variable: "ASSAY_SWITCH_" + model.Digest(c.Root), stray: filepath.Join(c.Scratch, "stray"),
 	}
 	woven := map[string]*wovenFile{}
@@ -92,7 +92,7 @@ func (r *runner) Switch(ctx context.Context, c *workspace.Copy, sources map[stri
 
 // addSwitch gives the package's module a switch, and returns its import path.
 func (b *board) addSwitch(p *goPackage) string {
-	b.files[path.Join(p.moduleDir, switchFolder, "switch.go")] = []byte(strings.NewReplacer(
+	b.Woven[path.Join(p.moduleDir, switchFolder, "switch.go")] = []byte(strings.NewReplacer(
 		"COUNT", strconv.Itoa(len(b.mutants)), `"VARIABLE"`, strconv.Quote(b.variable), `"STRAY"`, strconv.Quote(b.stray),
 	).Replace(switchSource))
 	return p.Module.Path + "/" + switchFolder
@@ -111,7 +111,7 @@ func (b *board) announceTests(c *workspace.Copy, packages []*goPackage) error {
 				continue
 			}
 			if announced := announce(source, b.addSwitch(p)); announced != nil {
-				b.files[file] = announced
+				b.Woven[file] = announced
 			}
 		}
 	}
@@ -120,11 +120,11 @@ func (b *board) announceTests(c *workspace.Copy, packages []*goPackage) error {
 
 func (b *board) write(c *workspace.Copy, woven map[string]*wovenFile) (err error) {
 	for name, file := range woven {
-		if b.files[name], err = file.weave(); err != nil {
+		if b.Woven[name], err = file.weave(); err != nil {
 			return err
 		}
 	}
-	for name, content := range b.files {
+	for name, content := range b.Woven {
 		if err := c.Write(name, content); err != nil {
 			return err
 		}

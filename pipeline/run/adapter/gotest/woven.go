@@ -140,9 +140,9 @@ func (f *wovenFile) suspect(at, declaration model.Span) bool {
 func (f *wovenFile) tally(b *board) {
 	for _, t := range f.threads {
 		if t.switched {
-			b.numbers[t.ID] = t.Number
+			b.Numbers[t.ID] = t.Number
 		} else if t.invalid != "" {
-			b.invalid[t.ID] = t.invalid
+			b.Invalid[t.ID] = t.invalid
 		}
 	}
 }

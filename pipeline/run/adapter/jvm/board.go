@@ -20,18 +20,16 @@ import (
 
 // A board holds compiled mutants, and runs them in a warm JVM for each step of tests.
 type board struct {
+	adapter.Stock
 	*runner
 	seen    *observation
 	layout  *layout
 	shim    shim
-	files   map[string][]byte
 	troupes []*troupe
 
-	mutants []*model.Mutant // by number
-	numbers map[string]int  // of those that it holds
-	invalid map[string]string
-	woven   []overlay
-	edits   map[int][]overlay // of the mutants that are not woven, in the order of the build
+	mutants  []*model.Mutant   // by number
+	switched []overlay         // the classes with woven mutants
+	edits    map[int][]overlay // of the mutants that are not woven, in the order of the build
 	// reshaped marks the edits to annotations or signatures. What scans class files does not see an overlay.
 	reshaped map[string]bool
 }
@@ -52,7 +50,7 @@ func (r *runner) newBoard(ctx context.Context, c *workspace.Copy, mutants []*mod
 	r.mu.Lock()
 	b := &board{
 		runner: r, seen: r.observed[c.Commit], layout: r.layouts[c.Commit], mutants: mutants,
-		numbers: map[string]int{}, invalid: map[string]string{}, edits: map[int][]overlay{}, reshaped: map[string]bool{},
+		Stock: adapter.NewStock(), edits: map[int][]overlay{}, reshaped: map[string]bool{},
 	}
 	r.mu.Unlock()
 	if b.seen == nil || len(b.seen.compilations) == 0 {
@@ -65,7 +63,7 @@ func (r *runner) newBoard(ctx context.Context, c *workspace.Copy, mutants []*mod
 	if why := b.seen.obstacle(r, b.layout, affected); why != "" {
 		return nil, &adapter.BuildError{Output: why}
 	}
-	b.files = maps.Clone(b.seen.products)
+	b.Woven = maps.Clone(b.seen.products)
 	for i, l := range b.seen.launches {
 		if slices.Contains(affected, l.part) {
 			b.addTroupe(l, strconv.Itoa(i))
@@ -78,10 +76,10 @@ func (r *runner) newBoard(ctx context.Context, c *workspace.Copy, mutants []*mod
 func (b *board) addTroupe(l *launch, name string) {
 	t := &troupe{launch: l, name: name}
 	t.longest.Store("0")
-	t.Numbers, t.Amend = b.numbers, t.learn
+	t.Numbers, t.Amend = b.Numbers, t.learn
 	t.Command = func(_ context.Context, c *workspace.Copy) (process.Spec, error) {
 		setup := records{{"mutants", strconv.Itoa(len(b.mutants))}, {"longest", t.longest.Load().(string)}}
-		setup.addEach("woven", b.foldersFor(t, b.woven))
+		setup.addEach("woven", b.foldersFor(t, b.switched))
 		if _, again := t.started.LoadOrStore(c, true); again {
 			setup.add("mode", "restarted")
 		}
@@ -97,7 +95,7 @@ func (b *board) addTroupe(l *launch, name string) {
 	// The build tool makes these folders, and git holds no empty ones.
 	for _, folder := range []string{l.folder(), l.property("java.io.tmpdir")} {
 		if folder, inside := b.seen.relative(folder); inside && folder != l.unit {
-			b.files[path.Join(folder, ".assay-keep")] = nil
+			b.Woven[path.Join(folder, ".assay-keep")] = nil
 		}
 	}
 }
@@ -133,14 +131,7 @@ func (t *troupe) learn(_ *workspace.Copy, log *protocol.Log) error {
 	return nil
 }
 
-func (b *board) Files() map[string][]byte { return b.files }
-
 func (b *board) Nature() adapter.Nature { return adapter.Nature{Wears: true} }
-
-func (b *board) Holds(id string) (bool, string) {
-	_, held := b.numbers[id]
-	return held, b.invalid[id]
-}
 
 func (b *board) Close() (err error) {
 	for _, t := range b.troupes {
@@ -154,7 +145,7 @@ func (b *board) Trace(ctx context.Context, c *workspace.Copy, request adapter.Re
 	report, err := b.tour(c, request, func(t *troupe, annex *workspace.Copy) (adapter.Report, error) {
 		report, own, err := t.Trace(ctx, annex, request)
 		affects := map[string]bool{}
-		for id, number := range b.numbers {
+		for id, number := range b.Numbers {
 			file := b.mutants[number].File
 			if _, known := affects[file]; !known {
 				affects[file] = slices.Contains(b.layout.affectedBy(file), t.part)

@@ -135,7 +135,7 @@ func (r *runner) learnPace(build time.Duration) {
 func (r *runner) patience() time.Duration {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return 2*time.Minute + 10*r.slowestBuild
+	return process.Patience(r.slowestBuild)
 }
 
 // Survey answers from the control's build.

@@ -37,11 +37,11 @@ func (w *workshop) compileEdit(compiled *compilation, number int, isWoven bool) 
 	})
 	switch {
 	case answer.has("error"):
-		w.invalid[m.ID] = refusal(answer)
+		w.Invalid[m.ID] = refusal(answer)
 	case answer.has("built") && isWoven:
-		w.numbers[m.ID] = number
+		w.Numbers[m.ID] = number
 	case answer.has("built") && !removesType:
-		w.numbers[m.ID], w.edits[number] = number, overlays
+		w.Numbers[m.ID], w.edits[number] = number, overlays
 	}
 	return nil
 }

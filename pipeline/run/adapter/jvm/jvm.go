@@ -108,8 +108,8 @@ func (r *runner) dependOn(facts ...string) {
 
 func (r *runner) dependOnFiles(paths ...string) {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			r.dependOn(path, fmt.Sprint(info.Size(), info.ModTime().UnixNano()))
+		if stamp := model.Stamp(os.Stat(path)); stamp != "" {
+			r.dependOn(path, stamp)
 		}
 	}
 }

@@ -86,7 +86,7 @@ func (w *workshop) compileMutantsOf(compiled *compilation) error {
 		switch {
 		case err != nil || !slices.Contains(files, m.File), m.IsGauged() && !woven[number]:
 		case woven[number] && (m.IsGauged() || !w.needsWitness(m)):
-			w.numbers[m.ID] = number
+			w.Numbers[m.ID] = number
 		default:
 			err = w.compileEdit(compiled, number, woven[number])
 		}

@@ -34,7 +34,7 @@ func (w *workshop) weave(compiled *compilation, files []string) (map[int]bool, e
 			return nil, err
 		}
 		if made.answer.has("built") {
-			w.woven = append(w.woven, made.overlay)
+			w.switched = append(w.switched, made.overlay)
 			break
 		}
 		blamed := map[int]bool{}

@@ -24,7 +24,7 @@ type switcher struct{ *runner }
 // Switch weaves the mutants in. Each fault that the compiler finds costs the host nearest to it.
 func (s switcher) Switch(ctx context.Context, c *workspace.Copy, sources map[string][]byte, mutants []*model.Mutant) (adapter.Switchboard, error) {
 	board := &warm.Board{
-		Woven: map[string][]byte{}, Numbers: map[string]int{}, Runs: adapter.Nature{UnitsShareState: true, Wears: s.plugin != "", Forks: true},
+		Stock: adapter.NewStock(), Runs: adapter.Nature{UnitsShareState: true, Wears: s.plugin != "", Forks: true},
 		Command: func(_ context.Context, c *workspace.Copy) (process.Spec, error) { return s.command(c), nil },
 		Spell:   func(_ *workspace.Copy, order *protocol.Order) { order.Extra = "woven" },
 	}

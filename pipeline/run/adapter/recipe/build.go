@@ -29,7 +29,7 @@ func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit
 	b, limits := r.benches[c], process.Limits{Wall: time.Hour}
 	if edit.File != "" && b.built {
 		// The build runs a mutant that lies in a macro or a generator.
-		limits.Wall = 2*time.Minute + 10*r.slowestBuild
+		limits.Wall = process.Patience(r.slowestBuild)
 	}
 	r.mu.Unlock()
 	if err := r.outdate(c, b, edit.File); err != nil {

@@ -50,17 +50,15 @@ func open(known *recipe, setup adapter.Setup) (adapter.Runner, error) {
 
 // installed returns those of the paths that the installed tree has, in the suite's folder or one above it.
 func (r *runner) installed(globs []string) (found []string) {
-	for dir := r.Suite.Dir; ; dir = path.Dir(dir) {
+	for _, dir := range model.Upwards(r.Suite.Dir) {
 		for _, glob := range globs {
 			names, _ := fs.Glob(os.DirFS(filepath.Join(r.Installed, dir)), glob)
 			for _, name := range names {
 				found = append(found, path.Join(dir, name))
 			}
 		}
-		if dir == path.Dir(dir) {
-			return found
-		}
 	}
+	return found
 }
 
 func (r *runner) Describe() adapter.Description {
@@ -79,21 +77,14 @@ func (r *runner) Describe() adapter.Description {
 	for _, name := range slices.Concat(r.Programs, r.Identity) {
 		name = expand(name, r.Setup.Env)
 		program, _ := process.LookPath(name, "/", r.Setup.Env)
-		facts = append(facts, name, stamp(program))
+		facts = append(facts, name, program, model.Stamp(os.Stat(program)))
 		for _, file := range r.installed([]string{name}) {
-			facts = append(facts, stamp(filepath.Join(r.Installed, file)))
+			file = filepath.Join(r.Installed, file)
+			facts = append(facts, file, model.Stamp(os.Stat(file)))
 		}
 	}
 	d.Identity = model.Digest(facts...)
 	return d
-}
-
-func stamp(file string) string {
-	info, err := os.Stat(file)
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprint(file, info.Size(), info.ModTime().UnixNano())
 }
 
 func (r *runner) Furnish(ctx context.Context, c *workspace.Copy) error {

@@ -52,9 +52,7 @@ func (r *runner) Describe() adapter.Description {
 	}
 	// A program that is named by a path is the commit's, or was borrowed.
 	if found, err := process.LookPath(r.Suite.Argv[0], "/", r.Env); err == nil {
-		if info, err := os.Stat(found); err == nil {
-			d.Identity += found + info.ModTime().UTC().String()
-		}
+		d.Identity += found + model.Stamp(os.Stat(found))
 	}
 	return d
 }

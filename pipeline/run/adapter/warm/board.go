@@ -16,10 +16,8 @@ const UsageKey = "warm"
 
 // A Board is an adapter.Switchboard whose tests run in warm workers, one in each copy.
 type Board struct {
-	Woven   map[string][]byte
-	Numbers map[string]int    // of the mutants that it holds, by id
-	Invalid map[string]string // the compiler's complaint, by id
-	Runs    adapter.Nature
+	adapter.Stock
+	Runs adapter.Nature
 
 	// Command returns how to start a worker in a copy that holds the woven files.
 	Command func(context.Context, *workspace.Copy) (process.Spec, error)
@@ -32,17 +30,8 @@ type Board struct {
 	reloaded sync.Map // the numbers of the mutants whose code runs outside tests
 }
 
-// Files returns the woven files.
-func (b *Board) Files() map[string][]byte { return b.Woven }
-
 // Nature returns Runs.
 func (b *Board) Nature() adapter.Nature { return b.Runs }
-
-// Holds looks a mutant up in Numbers and Invalid.
-func (b *Board) Holds(id string) (bool, string) {
-	_, held := b.Numbers[id]
-	return held, b.Invalid[id]
-}
 
 // Close stops the workers.
 func (b *Board) Close() error {

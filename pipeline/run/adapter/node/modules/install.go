@@ -4,7 +4,6 @@ package modules
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -65,9 +64,7 @@ func (in *Install) Identity() string {
 			}
 		}
 		for _, file := range files {
-			if info, err := os.Lstat(filepath.Join(in.root, folder, file)); err == nil {
-				facts = append(facts, fmt.Sprint(folder, file, info.Size(), info.ModTime().UnixNano()))
-			}
+			facts = append(facts, folder, file, model.Stamp(os.Lstat(filepath.Join(in.root, folder, file))))
 		}
 	}
 	return model.Digest(facts...)
@@ -76,7 +73,7 @@ func (in *Install) Identity() string {
 // WithBins puts the programs that a package script in dir would find at the front of PATH.
 func WithBins(env []string, root, dir string) []string {
 	var bins []string
-	for _, ancestor := range ancestors(dir) {
+	for _, ancestor := range model.Upwards(dir) {
 		bins = append(bins, filepath.Join(root, ancestor, folderName, ".bin"))
 	}
 	return process.WithList(env, "PATH", append(bins, process.Getenv(env, "PATH"))...)
@@ -106,7 +103,7 @@ func packagesIn(folder string) (packages []entry) {
 
 // locate finds a package as Node would from dir, and returns its real folder.
 func locate(root, dir, name string) (string, bool) {
-	for _, ancestor := range ancestors(dir) {
+	for _, ancestor := range model.Upwards(dir) {
 		link := filepath.Join(root, ancestor, folderName, name)
 		if found, err := filepath.EvalSymlinks(link); err == nil {
 			return found, true
@@ -115,15 +112,6 @@ func locate(root, dir, name string) (string, bool) {
 		}
 	}
 	return "", false
-}
-
-// ancestors returns dir and the folders above it, up to ".".
-func ancestors(dir string) []string {
-	dirs := []string{dir}
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
-		dirs = append(dirs, path.Dir(dir))
-	}
-	return dirs
 }
 
 func isInstalled(file string) bool { return slices.Contains(strings.Split(file, "/"), folderName) }

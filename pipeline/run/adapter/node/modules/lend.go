@@ -118,7 +118,7 @@ func (l loan) place(target string) string {
 			return target
 		}
 	}
-	if storeCell.MatchString(file) && !slices.ContainsFunc(ancestors(file), func(dir string) bool { return l.copied[dir] }) {
+	if storeCell.MatchString(file) && !slices.ContainsFunc(model.Upwards(file), func(dir string) bool { return l.copied[dir] }) {
 		return target
 	}
 	return filepath.Join(l.copy.Name(), file)

@@ -68,7 +68,7 @@ type Package struct {
 
 // Owner returns the package that holds dir in the tree at root.
 func Owner(root, dir string) Package {
-	for _, dir = range ancestors(dir) {
+	for _, dir = range model.Upwards(dir) {
 		if exists(filepath.Join(root, dir, ManifestName)) {
 			break
 		}

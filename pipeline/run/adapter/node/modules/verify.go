@@ -21,7 +21,7 @@ func (in *Install) Verify(copyRoot string, suite model.Suite) error {
 	used := append(own.Siblings(), own)
 	var differences []string
 	var overrides []byte
-	for _, dir := range ancestors(own.Dir) {
+	for _, dir := range model.Upwards(own.Dir) {
 		m := manifestIn(filepath.Join(copyRoot, dir))
 		overrides = slices.Concat(overrides, m.Overrides, m.Resolutions, m.Pnpm, pnpmOverrides(read(copyRoot, dir, "pnpm-workspace.yaml")))
 		if found, isTop := againstLockfile(filepath.Join(copyRoot, dir), filepath.Join(in.root, dir, folderName), membersFrom(dir, used)); isTop {

@@ -68,7 +68,7 @@ func Find(ctx context.Context, setup adapter.Setup) (*Environment, error) {
 		e.place = place
 	}
 	// The folder decides which Python a version manager picks. The suite's own may not be checked out.
-	dirs := upwards(setup.Suite.Dir)
+	dirs := model.Upwards(setup.Suite.Dir)
 	nearest := slices.IndexFunc(dirs, func(dir string) bool { return exists(filepath.Join(setup.Installed, dir)) })
 	dir, program := filepath.Join(setup.Installed, dirs[max(nearest, 0)]), interpreter(setup, prefix)
 	if _, err := process.LookPath(program, dir, setup.Env); err != nil {
@@ -160,7 +160,7 @@ func (e *Environment) fingerprint() string {
 		for _, entry := range entriesOf(site, func(name string) bool { return name != "__pycache__" }) {
 			parts = append(parts, entry)
 			if info, err := os.Stat(entry); err == nil && (!info.IsDir() || isMetadata(entry)) {
-				parts = append(parts, info.ModTime().UTC().String())
+				parts = append(parts, model.Stamp(info, nil))
 			}
 		}
 	}

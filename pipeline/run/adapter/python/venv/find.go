@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 	"github.com/assay-gate/assay/pipeline/run/adapter/python/manifest"
 	"github.com/assay-gate/assay/pipeline/run/process"
@@ -63,7 +64,7 @@ func ofProject(setup adapter.Setup) (prefix, owner string) {
 		return nil
 	}
 	for _, candidates := range []func(string) []string{named, inPlace, managed, made} {
-		for _, owner := range upwards(setup.Suite.Dir) {
+		for _, owner := range model.Upwards(setup.Suite.Dir) {
 			for _, prefix := range candidates(filepath.Join(setup.Installed, owner)) {
 				if exists(filepath.Join(prefix, "pyvenv.cfg")) {
 					return prefix, owner
@@ -142,15 +143,6 @@ func entriesOf(folder string, fits func(name string) bool) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// upwards returns a folder of the repository and those above it, the nearest first.
-func upwards(dir string) []string {
-	dirs := []string{dir}
-	for ; dir != path.Dir(dir); dir = path.Dir(dir) {
-		dirs = append(dirs, path.Dir(dir))
-	}
-	return dirs
 }
 
 func from(dir, path string) string {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/run/adapter/python/manifest"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
 )
@@ -23,7 +24,7 @@ func (e *Environment) Uninstalled(ctx context.Context, c *workspace.Copy) ([]str
 	}
 	var declared []manifest.Requirement
 	for name, file := range t.manifests {
-		if slices.Contains(upwards(e.setup.Suite.Dir), manifest.Folder(name)) {
+		if slices.Contains(model.Upwards(e.setup.Suite.Dir), manifest.Folder(name)) {
 			declared = slices.Concat(declared, file.Required, slices.Concat(slices.Collect(maps.Values(file.Optional))...))
 		}
 	}

@@ -47,8 +47,8 @@ func (e *Environment) Shim(c *workspace.Copy, name string) string {
 // Activate returns env as it is once the copy's environment is active.
 func (e *Environment) Activate(c *workspace.Copy, env []string) []string {
 	prefix := e.prefix(c)
+	env = process.WithList(env, "PATH", filepath.Join(prefix, "bin"), process.Getenv(env, "PATH"))
 	return append(process.Unset(env, "PYTHONHOME", "PYTHONPYCACHEPREFIX"),
-		"PATH="+filepath.Join(prefix, "bin")+":"+process.Getenv(env, "PATH"),
 		"VIRTUAL_ENV="+prefix, "UV_PROJECT_ENVIRONMENT="+prefix, "PYTHONDONTWRITEBYTECODE=1")
 }
 

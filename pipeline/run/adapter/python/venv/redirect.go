@@ -75,7 +75,7 @@ func (e *Environment) redirect(ctx context.Context, c *workspace.Copy) (redirect
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.projects)) {
 		src := c.Path(path.Join(t.projects[name], "src"))
-		if _, installed := e.installed[name]; !installed && exists(src) && slices.Contains(upwards(e.setup.Suite.Dir), t.projects[name]) {
+		if _, installed := e.installed[name]; !installed && exists(src) && slices.Contains(model.Upwards(e.setup.Suite.Dir), t.projects[name]) {
 			r.After = append(r.After, src)
 		}
 	}
@@ -103,7 +103,7 @@ func (t *tree) sourceRoot(project string, files []string) (root string, found bo
 	}
 	votes := map[string]int{}
 	for _, file := range t.sources {
-		for _, dir := range upwards(path.Dir(file)) {
+		for _, dir := range model.Upwards(path.Dir(file)) {
 			if _, inProject := model.From(project, dir); inProject && packed[strings.TrimPrefix(file, dir+"/")] {
 				if votes[dir]++; votes[dir] > votes[root] || votes[dir] == votes[root] && len(dir) < len(root) {
 					root = dir

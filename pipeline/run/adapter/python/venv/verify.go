@@ -31,7 +31,7 @@ func (e *Environment) Verify(ctx context.Context, c *workspace.Copy) error {
 	for _, file := range head.manifests {
 		a.exempt = append(a.exempt, file.Overridden...)
 	}
-	dirs := upwards(e.setup.Suite.Dir)
+	dirs := model.Upwards(e.setup.Suite.Dir)
 	dirs = dirs[:slices.Index(dirs, e.owner)+1]
 	var differences []string
 	for _, name := range slices.Sorted(maps.Keys(head.manifests)) {
