@@ -18,6 +18,11 @@ var (
 	pageStyle string
 )
 
+// Palette is the style sheet with the colours of every page.
+//
+//go:embed palette.css
+var Palette string
+
 // HTML writes one page that needs no script and no other file.
 func HTML(w io.Writer, d *report.Document) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
@@ -37,7 +42,7 @@ func HTML(w io.Writer, d *report.Document) error {
 		Shares  []share
 		Files   []listing
 		InFiles map[string]bool
-	}{d, template.CSS(pageStyle), report.Version(), shares(d.Mutants), files, inFiles})
+	}{d, template.CSS(Palette + pageStyle), report.Version(), shares(d.Mutants), files, inFiles})
 }
 
 func visible(text string) string { return report.Printable(strings.ReplaceAll(text, "\r\n", "\n")) }

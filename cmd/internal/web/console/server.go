@@ -12,8 +12,10 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/cmd/internal/report/export"
 	"github.com/assay-gate/assay/evidence/home"
 	"github.com/assay-gate/assay/pipeline/batch/pool"
 )
@@ -38,6 +40,9 @@ func (s *Server) Handler() http.Handler {
 	for _, path := range []string{"/{$}", "/style.css", "/dom.js", "/main.js", "/repos.js", "/batches.js"} {
 		routes.Handle("GET "+path, http.FileServerFS(files))
 	}
+	routes.HandleFunc("GET /palette.css", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "palette.css", time.Time{}, strings.NewReader(export.Palette))
+	})
 	for pattern, handle := range map[string]endpoint{
 		"POST /repos/probe":          s.probe,
 		"GET /repos":                 s.listRepos,
