@@ -18,7 +18,8 @@ type Program struct {
 	Query *syntax.Query
 	// Rules holds, for each of the query's patterns, the rule that it came from.
 	Rules              []Rule
-	AridCalls          []string // globs over a call's callee
+	AridCalls          []string         // globs over a call's callee
+	Questions          []*regexp.Regexp // over a called name
 	Generated          []*regexp.Regexp
 	IndentationMatters bool
 	ExampleFrame       string
@@ -85,7 +86,10 @@ func compile(name string, file ruleFile) (*Program, error) {
 		}
 		return nil, at.Errorf("unknown grammar %q; %s", file.Grammar, yamlfile.Suggest(file.Grammar.Value, syntax.Grammars()))
 	}
-	program := &Program{AridCalls: yamlfile.Values(file.AridCalls), IndentationMatters: file.IndentationMatters, ExampleFrame: file.ExampleFrame}
+	program := &Program{
+		AridCalls: yamlfile.Values(file.AridCalls), Questions: file.Questions,
+		IndentationMatters: file.IndentationMatters, ExampleFrame: file.ExampleFrame,
+	}
 	for _, text := range file.Generated {
 		generated, err := compileRegexp(text)
 		if err != nil {

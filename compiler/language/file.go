@@ -2,6 +2,7 @@ package language
 
 import (
 	"maps"
+	"regexp"
 
 	"github.com/assay-gate/assay/evidence/yamlfile"
 )
@@ -26,6 +27,7 @@ type ruleFile struct {
 	Outline   []yamlfile.String       `yaml:"outline"`
 	Arid      []aridEntry             `yaml:"arid"`
 	AridCalls []yamlfile.String       `yaml:"arid_calls"`
+	Questions []*regexp.Regexp        `yaml:"questions"`
 	Tables    map[string][]tableEntry `yaml:"tables"`
 	Operators []operatorEntry         `yaml:"operators"`
 	Hosts     []hostEntry             `yaml:"hosts"`
@@ -100,6 +102,7 @@ func (f *ruleFile) add(other ruleFile) {
 	f.Outline, f.Hosts = append(f.Outline, other.Outline...), append(f.Hosts, other.Hosts...)
 	f.Arid, f.AridCalls = append(f.Arid, other.Arid...), append(f.AridCalls, other.AridCalls...)
 	f.Operators, f.Optional = append(f.Operators, other.Operators...), append(f.Optional, other.Optional...)
+	f.Questions = append(f.Questions, other.Questions...)
 	f.Env, f.Tables = merged(f.Env, other.Env), merged(f.Tables, other.Tables)
 }
 

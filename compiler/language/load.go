@@ -13,6 +13,9 @@ import (
 	"github.com/assay-gate/assay/evidence/yamlfile"
 )
 
+// common is the folder that is no language, and that every language extends.
+const common = "common"
+
 // Load reads languages/files.yaml and languages/NAME/*.yaml.
 func Load(rules fs.FS) (*Set, error) {
 	var files struct {
@@ -35,6 +38,9 @@ func Load(rules fs.FS) (*Set, error) {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
+		if name == common {
+			continue
+		}
 		file, err := inherit(folders, name)
 		if err != nil {
 			return nil, err
@@ -96,7 +102,8 @@ func inherit(folders map[string]ruleFile, name string) (whole ruleFile, err erro
 }
 
 // lineage lists a language after its ancestors.
-func lineage(folders map[string]ruleFile, name string, depth int) (names []string, err error) {
+func lineage(folders map[string]ruleFile, name string, depth int) ([]string, error) {
+	names := []string{common}
 	for _, parent := range folders[name].Extends {
 		if _, known := folders[parent.Value]; !known {
 			return nil, parent.At.Errorf("unknown language %q; %s", parent, yamlfile.Suggest(parent.Value, slices.Collect(maps.Keys(folders))))

@@ -60,17 +60,14 @@ func isAridCall(globs []string, callee string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, callee) })
 }
 
-var (
-	calledName = regexp.MustCompile(`\w+\(`)
-	// question matches a keyword, or a name that by convention only asks.
-	question = regexp.MustCompile(`^((if|elif|elsif|unless|for|while|not|and|or|in|len|type|any|all|isinstance|hasattr|issubclass)\(|` +
-		`_*(?i:is|has|can|get|len|length|size|count|empty|contains|includes|starts|ends|equals?|enabled|exists)([A-Z_(]|with|attr|env))`)
-)
+var calledName = regexp.MustCompile(`\w+\(`)
 
 // mayAct reports whether a branch calls something, as in its condition, that may have an effect of its own.
 func (o *outline) mayAct(guard model.Span) bool {
 	return slices.ContainsFunc(calledName.FindAllIndex(o.source[guard.Start:guard.End], -1), func(at []int) bool {
-		return o.traits[guard.Start+at[0]]&(comment|literal|arid) == 0 && !question.Match(o.source[guard.Start+at[0]:guard.Start+at[1]])
+		name := o.source[guard.Start+at[0] : guard.Start+at[1]-1]
+		asks := func(question *regexp.Regexp) bool { return question.Match(name) }
+		return o.traits[guard.Start+at[0]]&(comment|literal|arid) == 0 && !slices.ContainsFunc(o.program.Questions, asks)
 	})
 }
 

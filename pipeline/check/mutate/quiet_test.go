@@ -3,9 +3,12 @@ package mutate
 import (
 	"strings"
 	"testing"
+
+	"github.com/assay-gate/assay/evidence/syntax/syntaxtest"
 )
 
 func TestAListOfWordsGetsOneMutant(t *testing.T) {
+	t.Setenv("PATH", syntaxtest.Build(t))
 	const words = "\n\"a\",\n\"b\",\n\"c\"\n"
 	for path, text := range map[string]string{
 		"A.java":  "class A {\nstatic final Set<String> S = Stream.of(" + words + ").collect(toSet());\n}\n",
