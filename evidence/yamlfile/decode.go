@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -108,6 +109,12 @@ func (d *decoder) decode(name string, node *yaml.Node, into reflect.Value) error
 		} else {
 			into.Set(reflect.ValueOf(d.text(node)))
 		}
+	case into.Type() == reflect.TypeFor[*regexp.Regexp]():
+		expression, err := regexp.Compile(node.Value)
+		if err != nil || node.Kind != yaml.ScalarNode {
+			return mismatch("a regular expression in RE2 syntax")
+		}
+		into.Set(reflect.ValueOf(expression))
 	case kind == reflect.Pointer:
 		into.Set(reflect.New(into.Type().Elem()))
 		return d.decode(name, node, into.Elem())

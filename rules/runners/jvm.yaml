@@ -5,6 +5,7 @@
 # never:   steps that publish, or that report on the tests. They do not run at all.
 # missing: exceptions that mean that a dependency or a toolchain cannot be had.
 # options: words added to the repo's command.
+# instead: phases that take the place of others in it, except after an option in `valued`.
 #
 # opaque:     steps that may run or rewrite the project's classes. Code that they can reach gets no fast path.
 # bystanders: steps that run beside the tests and do nothing for them. Any other there rules out the fast path.
@@ -23,6 +24,13 @@ fast:
   worker_options: ["-XX:TieredStopAtLevel=1", "-XX:-DontCompileHugeMethods", "-XX:-UsePerfData", "-Djdk.attach.allowAttachSelf=true"]
   # Options of that JVM that only measure it, or that serve the build tool.
   idle_options: ["-javaagent:*jacoco*", "-javaagent:*kover*", "-Djava.security.manager=*org.gradle.*"]
+  # The worker's garbage collector, unless that JVM names one.
+  collector: "-XX:+UseSerialGC"
+  collectors: ["-XX:+Use*GC"]
+  # What these variables hold is among that JVM's options already.
+  option_variables: [JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS, _JAVA_OPTIONS]
+  # Options of javac whose value says where files lie. A mutant's file is compiled by itself, outside any module.
+  placing_options: [-d, -classpath, -processorpath, -sourcepath, -s, -h, --module-path, --module-version, --patch-module, --add-reads]
   # With these, a class loader of Assay's could not stand in for the JVM's own.
   refused_options: ["--module-path*", "--patch-module*", "-Djava.system.class.loader=*", "-Djava.security.manager", "-Xbootclasspath*"]
   # Annotations on a test class, or on its static members, that give its tests nothing to share.
@@ -41,6 +49,8 @@ fast:
 
 # A step is named PREFIX:GOAL.
 maven:
+  instead: {install: verify, deploy: verify}
+  valued: [-pl, --projects, -rf, --resume-from, -P, --activate-profiles, -f, --file, -D, --define]
   opaque: ["exec:*", "antrun:*", "shade:*", "proguard:*", "aspectj:*", "byte-buddy:*", "*:enhance", "*:instrument", "quarkus:*", "spring-boot:process*"]
   bystanders: ["jacoco:*", "dependency:properties", "resources:*"]
   foreign: ["kotlin:*", "gplus:*", "gmavenplus:*", "groovy:*", "scala:*"]

@@ -65,12 +65,6 @@ func (d diagnostic) places() (places []span) {
 	return places
 }
 
-// endlessConstant is all that stops a constant with an endless loop.
-const endlessConstant = "long_running_const_eval"
-
-// errorsByDefault are the lints that a mutant can trip and that rustc denies unasked.
-var errorsByDefault = []string{"arithmetic_overflow", "overflowing_literals", "unconditional_panic", endlessConstant}
-
 func (l *buildLog) read(line []byte) {
 	var event struct {
 		artifact
@@ -88,8 +82,8 @@ func (l *buildLog) read(line []byte) {
 	case strings.HasPrefix(message.Level, "error"):
 		l.refused = cmp.Or(l.refused, event.Target.SrcPath)
 		l.complain(message)
-	case l.stop != nil && slices.Contains(errorsByDefault, message.Code.Code):
-		if l.complain(message); !l.patient || message.Code.Code == endlessConstant {
+	case l.stop != nil && slices.Contains(known().DeniedLints, message.Code.Code):
+		if l.complain(message); !l.patient || message.Code.Code == known().EndlessLint {
 			l.stop()
 		}
 	}

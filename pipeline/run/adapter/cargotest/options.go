@@ -28,26 +28,6 @@ type word struct {
 	text        []string
 }
 
-// These follow the help of cargo, libtest and nextest.
-var (
-	cargoValued = strings.Fields(`--package -p --exclude --bin --example --test --bench --features -F --jobs -j --profile --target
-		--target-dir --manifest-path --lockfile-path --message-format --color --config -Z`)
-	libtestValued = strings.Fields("--skip --test-threads --format --color --logfile --shuffle-seed -Z")
-	nextestValued = strings.Fields(`--cargo-profile --build-jobs -P -E --filterset --filter-expr --run-ignored --partition --platform-filter
-		--test-threads --retries --flaky-result --max-fail --no-tests --failure-output --success-output --status-level --final-status-level
-		--show-progress --message-format-version --cargo-message-format --config-file --user-config-file --tool-config-file`)
-	// nextestRuns are the flags of nextest that do not concern the build.
-	nextestRuns = strings.Fields(`--profile -P -j --jobs --test-threads --run-ignored --partition --platform-filter --ignore-default-filter
-		--config-file --user-config-file --tool-config-file --override-version-check`)
-	// dropped flags only report, repeat, stop early or say where to build.
-	dropped = strings.Fields(`-q --quiet -v -vv --verbose --color --message-format --target-dir --no-fail-fast --timings --future-incompat-report
-		--nocapture --no-capture --show-output --format --logfile --report-time --shuffle --shuffle-seed --fail-fast --ff --nff --max-fail
-		--retries --flaky-result --no-tests --failure-output --success-output --status-level --final-status-level --show-progress
-		--hide-progress-bar --no-input-handler --no-output-indent --no-pager --message-format-version --cargo-message-format
-		--cargo-quiet --cargo-verbose`)
-	cargoSpelling = map[string]string{"--cargo-profile": "--profile", "--build-jobs": "--jobs"}
-)
-
 func parseOptions(argv []string) options {
 	o := options{cargo: argv[:1]}
 	if len(argv) > 1 && strings.HasPrefix(argv[1], "+") {
@@ -58,7 +38,7 @@ func parseOptions(argv []string) options {
 		args, trailing = args[:i], args[i+1:]
 	}
 	verbs := 1
-	for _, w := range split(args, slices.Concat(cargoValued, nextestValued)) {
+	for _, w := range split(args, slices.Concat(known().CargoValued, known().NextestValued)) {
 		switch {
 		case w.name == "" && w.value == "nextest" && verbs > 0:
 			o.nextest = true
@@ -71,7 +51,7 @@ func parseOptions(argv []string) options {
 	if o.nextest && len(trailing) > 0 {
 		o.harness = append(o.harness, "--")
 	}
-	for _, w := range split(trailing, libtestValued) {
+	for _, w := range split(trailing, known().LibtestValued) {
 		o.addHarness(w)
 	}
 	return o
@@ -80,17 +60,17 @@ func parseOptions(argv []string) options {
 // addOwn takes a word from before the `--`.
 func (o *options) addOwn(w word) {
 	switch {
-	case slices.Contains(dropped, w.name):
+	case slices.Contains(known().Dropped, w.name):
 		// Nextest runs one test at a time when it does not capture their output.
 		if o.nextest && (w.name == "--no-capture" || w.name == "--nocapture") {
 			o.addHarness(word{"--test-threads", "1", []string{"--test-threads=1"}})
 		}
 	case w.name == "-E" || w.name == "--filterset" || w.name == "--filter-expr":
 		o.filtersets = append(o.filtersets, w.value)
-	case o.nextest && (w.name == "" || slices.Contains(nextestRuns, w.name)):
+	case o.nextest && (w.name == "" || slices.Contains(known().NextestRuns, w.name)):
 		o.addHarness(w)
-	case cargoSpelling[w.name] != "":
-		o.build, o.listing = append(o.build, cargoSpelling[w.name], w.value), append(o.listing, w.text...)
+	case known().CargoSpelling[w.name] != "":
+		o.build, o.listing = append(o.build, known().CargoSpelling[w.name], w.value), append(o.listing, w.text...)
 	default:
 		o.build, o.listing = append(o.build, w.text...), append(o.listing, w.text...)
 		o.docOnly, o.filtered = o.docOnly || w.name == "--doc", o.filtered || w.name == ""
@@ -101,7 +81,7 @@ func (o *options) addOwn(w word) {
 }
 
 func (o *options) addHarness(w word) {
-	if !slices.Contains(dropped, w.name) {
+	if !slices.Contains(known().Dropped, w.name) {
 		o.harness = append(o.harness, w.text...)
 	}
 	o.filtered = o.filtered || w.name == "" || w.name == "--skip" || w.name == "--exact"

@@ -68,8 +68,10 @@ func (d diagnostic) complaint(c *workspace.Copy, workspaceDir string) complaint 
 	return about
 }
 
-// ownFaults are the errors that no other host mends: a missing operator, method or trait, and the lints.
-var ownFaults = slices.Concat([]string{"E0277", "E0368", "E0369", "E0599", "E0600"}, errorsByDefault)
+// isOwnFault reports whether no other host would mend the error.
+func (c complaint) isOwnFault() bool {
+	return slices.Contains(known().OwnFaults, c.code) || slices.Contains(known().DeniedLints, c.code)
+}
 
 // blame acts on a round's errors, and reports whether the next round will differ.
 func (w weaving) blame(complaints []complaint) bool {
@@ -78,7 +80,7 @@ func (w weaving) blame(complaints []complaint) bool {
 	for _, c := range complaints {
 		culprits := w.variantsAt(c.places)
 		for _, m := range culprits {
-			hopeless[m] = hopeless[m] || len(m.Hosts) == 1 || slices.Contains(ownFaults, c.code)
+			hopeless[m] = hopeless[m] || len(m.Hosts) == 1 || c.isOwnFault()
 		}
 		if len(culprits) == 0 {
 			unplaced = append(unplaced, c)

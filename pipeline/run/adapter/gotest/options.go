@@ -20,36 +20,20 @@ type options struct {
 }
 
 // A role is what becomes of a flag.
-type role int
+type role string
 
 const (
-	forBinary  role = iota // one that the tests define themselves
-	forBuild               // changes what is compiled
-	forTesting             // goes to the binary as -test.NAME
-	dropped                // only reports, repeats, reorders or rewrites snapshots
-	special
+	forBinary  role = "" // one that the tests define themselves
+	forBuild   role = "build"
+	forTesting role = "testing"
+	special    role = "special"
 )
 
-// flagOf follows `go help test`, `go help testflag` and `go help build`.
 func flagOf(name string) (r role, takesValue bool) {
-	switch name {
-	case "race", "msan", "asan", "trimpath", "buildvcs", "modcacherw", "linkshared":
-		return forBuild, false
-	case "tags", "mod", "modfile", "overlay", "pgo", "gcflags", "asmflags", "gccgoflags", "buildmode", "compiler",
-		"installsuffix", "pkgdir", "toolexec":
-		return forBuild, true
-	case "short", "fullpath":
-		return forTesting, false
-	case "cpu", "parallel", "timeout":
-		return forTesting, true
-	case "a", "n", "x", "v", "c", "work", "json", "cover", "failfast", "benchmem", "artifacts", "update", "update-golden", "update-snapshots":
-		return dropped, false
-	case "o", "count", "shuffle", "covermode", "coverpkg", "coverprofile", "bench", "benchtime", "fuzz", "fuzztime",
-		"fuzzminimizetime", "list", "outputdir", "trace", "cpuprofile", "memprofile", "memprofilerate", "blockprofile",
-		"blockprofilerate", "mutexprofile", "mutexprofilefraction":
-		return dropped, true
-	case "C", "p", "vet", "exec", "run", "skip", "ldflags":
-		return special, true
+	for r, flags := range known().Flags {
+		if takesValue = slices.Contains(flags.Valued, name); takesValue || slices.Contains(flags.Switches, name) {
+			return r, takesValue
+		}
 	}
 	return forBinary, false
 }

@@ -28,19 +28,14 @@ type compilation struct {
 	sources          []string
 }
 
-// placingOptions take a value, and say where files lie. A mutant's file is compiled by itself, outside any module.
-var placingOptions = []string{
-	"-d", "-classpath", "-processorpath", "-sourcepath", "-s", "-h", "--module-path", "--module-version", "--patch-module", "--add-reads",
-}
-
-func compilationsIn(ledger records, strictOptions string) (all []*compilation) {
-	strict := regexp.MustCompile(strictOptions)
+func compilationsIn(ledger records, known knowledge) (all []*compilation) {
+	strict := regexp.MustCompile(known.StrictOptions)
 	for _, fields := range ledger.of("javac", 3) {
 		c := &compilation{part: fields[0], step: fields[1], home: fields[2], sources: ledger.after("javac-source", fields[1])}
 		c.sources = slices.DeleteFunc(c.sources, func(file string) bool { return filepath.Base(file) == "module-info.java" })
 		for words := ledger.after("javac-word", c.step); len(words) > 0; words = words[1:] {
 			switch word := words[0]; {
-			case len(words) > 1 && slices.Contains(placingOptions, word):
+			case len(words) > 1 && slices.Contains(known.Fast.PlacingOptions, word):
 				c.note(word, words[1])
 				words = words[1:]
 			case !strings.HasSuffix(word, ".java") && !strings.HasPrefix(word, "-J") && !strict.MatchString(word):

@@ -57,13 +57,9 @@ type runner struct {
 }
 
 // newRunner finds the tool and the JVM without starting either: a wrapper script may write to the folder that it is in.
-func newRunner(name string, setup adapter.Setup) (*runner, error) {
-	known, err := loadKnowledge()
-	if err != nil {
-		return nil, err
-	}
-	r := &runner{
-		name: name, known: known, suite: setup.Suite, env: setup.Env,
+func newRunner(name string, setup adapter.Setup) (r *runner, err error) {
+	r = &runner{
+		name: name, known: *loadKnowledge(), suite: setup.Suite, env: setup.Env,
 		sprinted: map[string]bool{}, layouts: map[string]*layout{}, observed: map[string]*observation{},
 		stale: map[*workspace.Copy][]string{}, steps: map[testClass][]string{},
 	}

@@ -112,7 +112,7 @@ func TestALedgerHoldsAnyTextAndSurvivesAKill(t *testing.T) {
 }
 
 func TestMavenNeverInstalls(t *testing.T) {
-	got := strings.Join(withoutInstalling(strings.Fields("mvn -pl deploy -P install clean install deploy")), " ")
+	got := strings.Join(loadKnowledge().Maven.withoutInstalling(strings.Fields("mvn -pl deploy -P install clean install deploy")), " ")
 	if got != "mvn -pl deploy -P install clean verify verify" {
 		t.Errorf("got %q", got)
 	}
@@ -152,10 +152,7 @@ func TestLocalRepository(t *testing.T) {
 }
 
 func TestStrictOptionsAreToldFromOthers(t *testing.T) {
-	known, err := loadKnowledge()
-	if err != nil {
-		t.Fatal(err)
-	}
+	known := *loadKnowledge()
 	strict := regexp.MustCompile(known.StrictOptions)
 	for option, want := range map[string]string{
 		"-Xlint:all -Werror":                     "-Xlint:all ",
@@ -174,7 +171,7 @@ func TestAMutantIsCompiledWithoutTheStrictOptionsOrTheModule(t *testing.T) {
 	for _, word := range strings.Fields("-d /out -classpath /a.jar: --module-path /b.jar -Werror -g -J-Xmx1g --release 11 /A.java") {
 		ledger.add("javac-word", "main", word)
 	}
-	c := compilationsIn(ledger, "-Werror")[0]
+	c := compilationsIn(ledger, *loadKnowledge())[0]
 	got := strings.Join(slices.Concat(c.options, c.classPath, c.sources), " ")
 	if want := "-g --release 11 /out /a.jar /b.jar /A.java"; got != want {
 		t.Errorf("got %q, want %q", got, want)
@@ -182,10 +179,7 @@ func TestAMutantIsCompiledWithoutTheStrictOptionsOrTheModule(t *testing.T) {
 }
 
 func TestWhatRulesOutTheFastPath(t *testing.T) {
-	known, err := loadKnowledge()
-	if err != nil {
-		t.Fatal(err)
-	}
+	known := *loadKnowledge()
 	r := &runner{known: known, toolKnowledge: known.Maven}
 	junit := records{{"loaded", "org/junit/runner/Runner"}, {"folder", "/copy/app"}}
 	for want, seen := range map[string]*observation{

@@ -3,10 +3,8 @@ package jvm
 import (
 	"regexp"
 	"strings"
-	"sync"
 
-	"github.com/assay-gate/assay/evidence/yamlfile"
-	"github.com/assay-gate/assay/rules"
+	"github.com/assay-gate/assay/pipeline/run/adapter"
 )
 
 // knowledge is rules/runners/jvm.yaml, which explains each field.
@@ -19,12 +17,16 @@ type knowledge struct {
 }
 
 type fastKnowledge struct {
-	WorkerOptions  []string `yaml:"worker_options"`
-	IdleOptions    []string `yaml:"idle_options"`
-	RefusedOptions []string `yaml:"refused_options"`
-	Harmless       []string `yaml:"harmless"`
-	RunByBuilds    []string `yaml:"run_by_builds"`
-	Witnessed      []struct {
+	WorkerOptions   []string `yaml:"worker_options"`
+	IdleOptions     []string `yaml:"idle_options"`
+	RefusedOptions  []string `yaml:"refused_options"`
+	Harmless        []string `yaml:"harmless"`
+	RunByBuilds     []string `yaml:"run_by_builds"`
+	PlacingOptions  []string `yaml:"placing_options"`
+	OptionVariables []string `yaml:"option_variables"`
+	Collectors      []string `yaml:"collectors"`
+	Collector       string   `yaml:"collector,required"`
+	Witnessed       []struct {
 		Operator string `yaml:"operator,required"`
 		Before   string `yaml:"before"`
 		After    string `yaml:"after"`
@@ -32,23 +34,18 @@ type fastKnowledge struct {
 }
 
 type toolKnowledge struct {
-	Opaque     []string `yaml:"opaque"`
-	Bystanders []string `yaml:"bystanders"`
-	Foreign    []string `yaml:"foreign"`
-	Judges     []string `yaml:"judges"`
-	Never      []string `yaml:"never"`
-	Missing    []string `yaml:"missing"`
-	Options    []string `yaml:"options"`
+	Opaque     []string          `yaml:"opaque"`
+	Bystanders []string          `yaml:"bystanders"`
+	Foreign    []string          `yaml:"foreign"`
+	Judges     []string          `yaml:"judges"`
+	Never      []string          `yaml:"never"`
+	Missing    []string          `yaml:"missing"`
+	Options    []string          `yaml:"options"`
+	Valued     []string          `yaml:"valued"`
+	Instead    map[string]string `yaml:"instead"`
 }
 
-var loadKnowledge = sync.OnceValues(func() (known knowledge, err error) {
-	const file = "runners/jvm.yaml"
-	data, err := rules.Files.ReadFile(file)
-	if err == nil {
-		err = yamlfile.Decode("rules/"+file, data, &known)
-	}
-	return known, err
-})
+var loadKnowledge = adapter.Knowledge[knowledge]("jvm")
 
 // among reports whether one of the names with stars fits text.
 func among(text string, names []string) bool {

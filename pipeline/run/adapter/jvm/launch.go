@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -93,16 +92,14 @@ func (l *launch) obstacle(o *observation, known fastKnowledge) string {
 	return ""
 }
 
-var collectorOption = regexp.MustCompile(`^-XX:\+Use\w+GC$`)
-
 // command starts a worker in c as the build tool started its JVM. The worker's
 // own classes are in added, and it reads the rest of its setup from a file.
 func (l *launch) command(o *observation, known fastKnowledge, c *workspace.Copy, s shim, added string, setup records) (process.Spec, error) {
 	options := slices.DeleteFunc(l.facts.after("option"), func(option string) bool {
 		return among(option, known.IdleOptions) || strings.HasPrefix(option, "-javaagent:"+s.spy())
 	})
-	if !slices.ContainsFunc(options, collectorOption.MatchString) {
-		options = append(options, "-XX:+UseSerialGC")
+	if !slices.ContainsFunc(options, func(option string) bool { return among(option, known.Collectors) }) {
+		options = append(options, known.Collector)
 	}
 	if l.facts.has("assertions") {
 		options = slices.Insert(options, 0, "-ea")
@@ -116,8 +113,7 @@ func (l *launch) command(o *observation, known fastKnowledge, c *workspace.Copy,
 	}
 	var env []string
 	for _, variable := range l.facts.of("variable", 2) {
-		// What these hold is among the options.
-		if !slices.Contains([]string{"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}, variable[0]) {
+		if !slices.Contains(known.OptionVariables, variable[0]) {
 			env = append(env, variable[0]+"="+variable[1])
 		}
 	}

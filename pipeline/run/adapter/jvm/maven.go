@@ -81,7 +81,7 @@ func (m maven) home(ctx context.Context, c *workspace.Copy) (string, error) {
 func (m maven) command(c *workspace.Copy, compiled shim) (argv, env []string) {
 	const extensions = "-Dmaven.ext.class.path"
 	theirs := option(slices.Concat(wordsOf(m.env, "MAVEN_OPTS", "MAVEN_ARGS"), m.suite.Argv), extensions)
-	argv = append(withoutInstalling(m.suite.Argv), extensions+"="+strings.TrimPrefix(theirs+":"+compiled.classes(), ":"))
+	argv = append(m.withoutInstalling(m.suite.Argv), extensions+"="+strings.TrimPrefix(theirs+":"+compiled.classes(), ":"))
 	if m.ownCache {
 		argv = append(argv, "-Dmaven.repo.local="+filepath.Join(c.Keep, "maven-repository"))
 	}
@@ -90,12 +90,11 @@ func (m maven) command(c *workspace.Copy, compiled shim) (argv, env []string) {
 }
 
 // withoutInstalling ends the lifecycle at verify, so that nothing is installed even if the extension is not loaded.
-func withoutInstalling(argv []string) []string {
-	valued := []string{"-pl", "--projects", "-rf", "--resume-from", "-P", "--activate-profiles", "-f", "--file", "-D", "--define"}
+func (k toolKnowledge) withoutInstalling(argv []string) []string {
 	argv = slices.Clone(argv)
 	for i := 1; i < len(argv); i++ {
-		if (argv[i] == "install" || argv[i] == "deploy") && !slices.Contains(valued, argv[i-1]) {
-			argv[i] = "verify"
+		if phase, found := k.Instead[argv[i]]; found && !slices.Contains(k.Valued, argv[i-1]) {
+			argv[i] = phase
 		}
 	}
 	return argv

@@ -35,7 +35,7 @@ func (r *runner) keep(ctx context.Context, c *workspace.Copy, seen *observation)
 	if seen == nil {
 		return nil
 	}
-	seen.compilations = compilationsIn(seen.ledger, r.known.StrictOptions)
+	seen.compilations = compilationsIn(seen.ledger, r.known)
 	tracked, err := source.Output(c.Git(ctx, "ls-files", "-z"))
 	if err != nil {
 		return err

@@ -201,14 +201,9 @@ func readReports(folder string) (all []adapter.Result, err error) {
 		if isReport, _ := filepath.Match("TEST-*.xml", entry.Name()); !isReport {
 			continue
 		}
-		file, err := os.Open(filepath.Join(folder, entry.Name()))
-		if err != nil {
-			return all, err
-		}
-		found, err := results.ReadJUnit(file)
-		_ = file.Close()
+		found, err := results.ReadFile("junit", filepath.Join(folder, entry.Name()))
 		if all = append(all, found...); err != nil {
-			return all, fmt.Errorf("cannot read the test report %s: %w", entry.Name(), err)
+			return all, fmt.Errorf("cannot read the test report %w", err)
 		}
 	}
 	return all, nil

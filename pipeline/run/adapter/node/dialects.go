@@ -12,13 +12,8 @@ import (
 // A dialect is one runner's command line. Each runs one file at a time, because
 // the prover fills the cores with copies.
 type dialect struct {
-	programs   []string
-	verbs      []string
-	roles      map[string]role
-	takesLists bool           // an option may take several words
-	oneProcess *regexp.Regexp // matches a command that asks for one process
-	oldestNode string
-	reporter   string // in shims/
+	name     string // in rules/runners/node.yaml
+	reporter string // in shims/
 	// arguments spells one run, after the program.
 	arguments func(c *workspace.Copy, l line, s selection, reporter string) []string
 	// worker spells the start of a warm worker, or returns nil if none can stand in for this command.
@@ -27,21 +22,9 @@ type dialect struct {
 	wears bool
 }
 
-// oldestNode is the first that runs the reporters.
-const oldestNode = "v16"
-
 var vitest = &dialect{
-	programs: []string{"vitest", "vitest.mjs"},
-	verbs:    []string{"run", "watch", "dev"},
-	roles: roles(map[role]string{
-		droppedSwitch: `run watch -w ui open update -u coverage coverage.enabled typecheck typecheck.enabled typecheck.only
-			fileparallelism sequence.shuffle`,
-		droppedValue: "reporter outputfile retry bail changed maxworkers minworkers",
-		picksNames:   "testnamepattern -t",
-	}),
-	oneProcess: regexp.MustCompile(`(?i)--no-file-?parallelism|--file-?parallelism=false|--max-?workers[= ]1( |$)`),
-	oldestNode: oldestNode,
-	reporter:   "vitest.mjs",
+	name:     "vitest",
+	reporter: "vitest.mjs",
 	arguments: func(c *workspace.Copy, l line, s selection, reporter string) []string {
 		own := []string{"--run", "--reporter=" + shimPath(c, reporter), "--coverage.enabled=false", "--no-file-parallelism", s.bail()}
 		return slices.Concat(s.filesOr(l.files, func(file string) string { return file }), own, s.namesOr(l.names), l.options)
@@ -54,18 +37,8 @@ var vitest = &dialect{
 }
 
 var jest = &dialect{
-	programs: []string{"jest", "jest.js"},
-	roles: roles(map[role]string{
-		droppedSwitch: `watch watchall watchman ci updatesnapshot -u coverage collectcoverage runinband -i forceexit detectopenhandles
-			onlychanged -o onlyfailures -f lastcommit changedfileswithancestor randomize notify json`,
-		droppedValue: "bail -b maxworkers -w changedsince cachedirectory outputfile workeridlememorylimit",
-		droppedList:  "reporters",
-		picksNames:   "testnamepattern -t",
-	}),
-	takesLists: true,
-	oneProcess: regexp.MustCompile(`(?i) (--run-?in-?band|-i|(--max-?workers|-w)[= ]1)( |$)`),
-	oldestNode: oldestNode,
-	reporter:   "jest.cjs",
+	name:     "jest",
+	reporter: "jest.cjs",
 	arguments: func(c *workspace.Copy, l line, s selection, reporter string) []string {
 		// Jest ends a worker that a test leaves busy. Without workers, --forceExit does.
 		own := []string{
@@ -80,13 +53,8 @@ var jest = &dialect{
 }
 
 var mocha = &dialect{
-	programs: []string{"mocha", "_mocha", "mocha.js"},
-	roles: roles(map[role]string{
-		droppedSwitch: "watch -w parallel -p bail -b update",
-		droppedValue:  "reporter -R reporteroption reporteroptions -O retries jobs -j",
-	}),
-	oldestNode: oldestNode,
-	reporter:   "mocha.cjs",
+	name:     "mocha",
+	reporter: "mocha.cjs",
 	arguments: func(c *workspace.Copy, l line, s selection, reporter string) []string {
 		bail := "--no-bail"
 		if s.StopEarly {
@@ -101,16 +69,8 @@ var mocha = &dialect{
 }
 
 var nodeTest = &dialect{
-	programs: []string{"node"},
-	roles: roles(map[role]string{
-		droppedSwitch: "test watch testupdatesnapshots experimentaltestcoverage testrandomize",
-		droppedValue: `testreporter testreporterdestination testconcurrency watchpath testrerunfailures
-			testcoveragelines testcoveragebranches testcoveragefunctions testcoverageinclude testcoverageexclude`,
-		picksNames: "testnamepattern",
-	}),
-	oneProcess: regexp.MustCompile(`--test-concurrency[= ]1( |$)`),
-	oldestNode: "v20.10", // for --test-concurrency
-	reporter:   "node-test.cjs",
+	name:     "node-test",
+	reporter: "node-test.cjs",
 	arguments: func(c *workspace.Copy, l line, s selection, reporter string) []string {
 		own := []string{"--test", "--test-concurrency=1", "--test-reporter=" + shimPath(c, reporter), "--require=" + shimPath(c, "node-test-child.cjs")}
 		// A pattern is matched with one title at a time, and a subtest runs only if its parent does.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -61,21 +60,16 @@ func isOlder(a, b string) bool {
 	return errA == nil && errB == nil && first.ModTime().Before(second.ModTime())
 }
 
-var (
-	sourceFile   = regexp.MustCompile(`(^|/)(src|source)/|\.([cm]?ts|[jt]sx)$`)
-	outputFolder = regexp.MustCompile(`(^|/)(dist[^/]*|build|out|lib|es|esm|cjs|umd)/`)
-)
-
 // looksBuiltFrom reports whether script may be file's compiled twin, or a bundle that holds it.
 func looksBuiltFrom(script, file string, owner modules.Package, isIgnored bool) bool {
-	if script == file || strings.Contains(script, "node_modules/") || !sourceFile.MatchString(file) && !owner.HasBuild() {
+	if script == file || strings.Contains(script, "node_modules/") || !known().SourceFile.MatchString(file) && !owner.HasBuild() {
 		return false
 	}
 	stem := strings.TrimSuffix(file, path.Ext(file))
 	switch isEntry := slices.Contains(owner.Entries(), script); {
 	case strings.TrimSuffix(script, path.Ext(script)) == stem:
 		return true
-	case outputFolder.MatchString(strings.TrimPrefix(script, commonFolder(script, file))):
+	case known().OutputFolder.MatchString(strings.TrimPrefix(script, commonFolder(script, file))):
 		return isEntry || isIgnored || strings.HasPrefix(path.Base(script), path.Base(stem)+".")
 	default:
 		return isEntry && isIgnored

@@ -18,25 +18,22 @@ type line struct {
 }
 
 // A role is what becomes of an option.
-type role int
+type role string
 
 const (
-	kept role = iota
-	droppedSwitch
-	droppedValue
-	droppedList
-	picksNames
+	kept          role = ""
+	droppedSwitch role = "dropped_switch"
+	droppedList   role = "dropped_list"
+	picksNames    role = "picks_names"
 )
 
-// roles sorts options by their keys, which are lists of words.
-func roles(keys map[role]string) map[string]role {
-	all := map[string]role{}
-	for r, words := range keys {
-		for _, key := range strings.Fields(words) {
-			all[key] = r
+func (u usage) roleOf(option string) role {
+	for r, keys := range u.Roles {
+		if slices.Contains(keys, keyOf(option)) {
+			return r
 		}
 	}
-	return all
+	return kept
 }
 
 // keyOf gives --watchAll, --watch-all and --no-watch-all one key.
@@ -52,23 +49,24 @@ func isOption(word string) bool { return strings.HasPrefix(word, "-") }
 
 // parse keeps a word that follows an unknown option where it is, since it may be that option's value.
 func (d *dialect) parse(argv []string) line {
-	if !slices.Contains(d.programs, path.Base(argv[0])) {
+	u := known().Runners[d.name]
+	if !slices.Contains(u.Programs, path.Base(argv[0])) {
 		return line{program: argv, wrapped: true}
 	}
-	l := line{program: argv[:1], serial: d.oneProcess != nil && d.oneProcess.MatchString(strings.Join(argv, " "))}
+	l := line{program: argv[:1], serial: u.OneProcess != nil && u.OneProcess.MatchString(strings.Join(argv, " "))}
 	args := argv[1:]
-	if len(args) > 0 && slices.Contains(d.verbs, args[0]) {
+	if len(args) > 0 && slices.Contains(u.Verbs, args[0]) {
 		args = args[1:]
 	}
 	for len(args) > 0 {
 		name, _, hasValue := strings.Cut(args[0], "=")
-		role := d.roles[keyOf(name)]
+		role := u.roleOf(name)
 		bare := slices.IndexFunc(append(slices.Clone(args[1:]), "-"), isOption)
 		values := min(bare, 1)
 		switch {
 		case !isOption(name), name == "--":
 			values = 0
-		case role == droppedList, role == kept && d.takesLists && !hasValue:
+		case role == droppedList, role == kept && u.TakesLists && !hasValue:
 			values = bare
 		case hasValue, role == droppedSwitch && bare > 0 && args[1] != "true" && args[1] != "false":
 			values = 0

@@ -66,7 +66,7 @@ func (d *dialect) open(ctx context.Context, setup adapter.Setup) (adapter.Runner
 		return nil, err
 	}
 	identity := []string{version, program, r.install.Identity()}
-	for _, name := range []string{"NODE_OPTIONS", "NODE_ENV", "NODE_PATH", "TZ"} {
+	for _, name := range known().Identity {
 		identity = append(identity, process.Getenv(r.env, name))
 	}
 	r.description = adapter.Description{Identity: model.Digest(identity...), Borrowed: r.install.Folders(), Serial: r.serial, Opaque: r.wrapped}
@@ -83,14 +83,14 @@ func (d *dialect) nodeVersion(ctx context.Context, setup adapter.Setup) (string,
 	// A version manager chooses by the folder.
 	var out strings.Builder
 	ended, err := process.Run(ctx, process.Spec{Argv: []string{"node", "--version"}, Dir: setup.Installed, Env: setup.Env, Stdout: &out})
-	version := strings.TrimSpace(out.String())
+	version, oldest := strings.TrimSpace(out.String()), known().Runners[d.name].OldestNode
 	switch {
 	case err != nil:
 		return "", err
 	case !ended.OK():
 		return "", &model.Problem{Cause: "`node --version` fails: " + process.LastLines(ended.Output), Remedy: "Mend the Node.js installation until it passes."}
-	case semver.Compare(version, d.oldestNode) < 0:
-		return "", &model.Problem{Cause: fmt.Sprintf("Assay needs Node.js %s or later, and found %s", d.oldestNode, version), Remedy: "Put a newer Node.js on PATH."}
+	case semver.Compare(version, oldest) < 0:
+		return "", &model.Problem{Cause: fmt.Sprintf("Assay needs Node.js %s or later, and found %s", oldest, version), Remedy: "Put a newer Node.js on PATH."}
 	}
 	return version, nil
 }

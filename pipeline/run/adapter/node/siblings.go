@@ -66,7 +66,7 @@ func (s *siblings) rebuild(ctx context.Context, p *program, edited string) error
 	from := min(current, unedited)
 	s.current.Store(p.copy, from)
 	for _, dir := range s.dirs[from:] {
-		ended, err := p.copy.Run(ctx, process.Spec{Argv: []string{"npm", "run", "build"}, Dir: dir, Env: p.env, Limits: patient("")})
+		ended, err := p.copy.Run(ctx, process.Spec{Argv: known().Build, Dir: dir, Env: p.env, Limits: patient("")})
 		if err != nil {
 			return err
 		}

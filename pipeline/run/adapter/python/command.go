@@ -9,12 +9,9 @@ import (
 	"github.com/assay-gate/assay/pipeline/run/adapter/python/venv"
 )
 
-// modules holds, for each runner's script, the module that does the same.
-var modules = map[string]string{"pytest": "pytest", "py.test": "pytest", "django-admin": "django"}
-
 // isPython is false for a configured command that starts the runner in a way of its own.
 func isPython(program string) bool {
-	return venv.IsInterpreter(program) || modules[path.Base(program)] != "" || path.Ext(program) == ".py"
+	return venv.IsInterpreter(program) || venv.Known().Modules[path.Base(program)] != "" || path.Ext(program) == ".py"
 }
 
 // rehome makes a command start in the copy's environment. find gives the path of a program there.
@@ -22,14 +19,14 @@ func rehome(argv []string, find func(name string) (string, bool)) []string {
 	name := path.Base(argv[0])
 	python, _ := find("python")
 	script, installed := find(name)
-	start := argv[:1]
+	start, module := argv[:1], venv.Known().Modules[name]
 	switch {
 	case venv.IsInterpreter(name):
 		start = []string{python}
-	case modules[name] != "" && installed:
+	case module != "" && installed:
 		start = []string{python, script} // unlike -m, it keeps the current folder off the import path
-	case modules[name] != "":
-		start = []string{python, "-m", modules[name]}
+	case module != "":
+		start = []string{python, "-m", module}
 	case path.Ext(name) == ".py":
 		start = []string{python, argv[0]}
 	}

@@ -60,7 +60,7 @@ func (d dialect) open(ctx context.Context, setup adapter.Setup) (adapter.Runner,
 
 func (r *runner) Describe() adapter.Description {
 	identity := r.Identity()
-	for _, name := range []string{"PYTEST_ADDOPTS", "PYTEST_PLUGINS", "PYTHONWARNINGS", "PYTHONOPTIMIZE", "DJANGO_SETTINGS_MODULE"} {
+	for _, name := range venv.Known().Identity {
 		identity += " " + process.Getenv(r.Env, name)
 	}
 	return adapter.Description{Identity: identity, Borrowed: r.Folders(), SwitchesAlone: true, Opaque: !isPython(r.Suite.Argv[0])}

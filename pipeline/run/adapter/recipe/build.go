@@ -3,15 +3,14 @@ package recipe
 import (
 	"context"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
+	"github.com/assay-gate/assay/pipeline/run/adapter/results"
 	"github.com/assay-gate/assay/pipeline/run/process"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
 )
@@ -52,7 +51,7 @@ func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit
 		case !ended.OK() && as.File == "" && matches(r.Missing, ended.Output):
 			return nil, r.lacks("`"+line+"` cannot get what the tests need", ended)
 		case !ended.OK():
-			return nil, &adapter.BuildError{Output: fromFirstError(ended.Output)}
+			return nil, &adapter.BuildError{Output: results.FromFirstError(ended.Output)}
 		}
 		b.configured[step.Dir+"\x00"+line] = matches(r.Once, line)
 	}
@@ -61,18 +60,6 @@ func (r *runner) Build(ctx context.Context, c *workspace.Copy, edit adapter.Edit
 	defer r.mu.Unlock()
 	r.slowestBuild = max(r.slowestBuild, time.Since(started))
 	return &program{runner: r, copy: c, edit: edit}, nil
-}
-
-var errorLine = regexp.MustCompile(`(?im)^.*(\berror\b[ :\]]|undefined reference)`)
-
-// fromFirstError leaves out a build's progress, since only the start of its output is shown.
-func fromFirstError(output string) string {
-	for _, at := range errorLine.FindAllStringIndex(output, -1) {
-		if !strings.Contains(output[at[0]:at[1]], "-Wno-error") { // a compiler's command line
-			return output[at[0]:]
-		}
-	}
-	return output
 }
 
 // steps returns the suite's own build steps, after those of the recipe that configure and before its others.

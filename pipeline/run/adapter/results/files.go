@@ -28,17 +28,26 @@ func ReadFiles(format string, files []string) (all []adapter.Result, err error) 
 		return nil, errors.New("this run did not write it")
 	}
 	for _, name := range files {
-		file, err := os.Open(name)
+		found, err := ReadFile(format, name)
 		if err != nil {
 			return nil, err
-		}
-		found, err := Readers[format](file)
-		if err := errors.Join(err, file.Close()); err != nil {
-			return nil, fmt.Errorf("%s: %w", filepath.Base(name), err)
 		}
 		all = append(all, found...)
 	}
 	return all, nil
+}
+
+// ReadFile reads one report. With an error it returns the results that came before it.
+func ReadFile(format, name string) ([]adapter.Result, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	found, err := Readers[format](file)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return found, fmt.Errorf("%s: %w", filepath.Base(name), err)
+	}
+	return found, nil
 }
 
 // Place makes a result's name the same in every copy, for a suite in dir of the

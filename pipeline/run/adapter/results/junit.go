@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,9 +96,6 @@ type failure struct {
 	Text    string `xml:",chardata"`
 }
 
-// risky matches what PHPUnit 9 writes as the error of a test that passed, but asserted nothing or printed something.
-var risky = regexp.MustCompile(`^PHPUnit\\Framework\\(RiskyTestError|OutputError|\w*Cover\w+)$`)
-
 func (c testCase) result(suite string) adapter.Result {
 	result := adapter.Result{
 		Test:   adapter.Test{Unit: cmp.Or(c.Class, suite), Name: c.Name},
@@ -108,7 +104,7 @@ func (c testCase) result(suite string) adapter.Result {
 	result.Line, _ = strconv.Atoi(c.Line)
 	result.Duration, _ = time.ParseDuration(strings.ReplaceAll(c.Time, ",", "") + "s")
 	expectedToFail := c.Skipped != nil && c.Skipped.Type == "todo"
-	switch failures := slices.DeleteFunc(slices.Concat(c.Failures, c.Errors), func(f failure) bool { return risky.MatchString(f.Type) }); {
+	switch failures := slices.DeleteFunc(slices.Concat(c.Failures, c.Errors), func(f failure) bool { return known().NotAFailure.MatchString(f.Type) }); {
 	case len(failures) > 0 && !expectedToFail:
 		result.Status, result.Output = adapter.Failed, describe(failures...)
 		if failures[0].Text == "" { // CTest says no more than that it failed

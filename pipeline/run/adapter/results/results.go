@@ -40,3 +40,13 @@ func (b *bounded) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// FromFirstError leaves out a build's progress, since only the start of its output is shown.
+func FromFirstError(output string) string {
+	for _, at := range known().ErrorLine.FindAllStringIndex(output, -1) {
+		if !known().CommandLine.MatchString(output[at[0]:at[1]]) {
+			return output[at[0]:]
+		}
+	}
+	return output
+}

@@ -58,8 +58,6 @@ facts = {
 sys.stdout.buffer.write(b"".join(os.fsencode("\0%s=%s" % (k, v)) for k in facts for v in facts[k]) + b"\0")
 `
 
-const oldestPython = "3.9"
-
 // Find locates the suite's environment, and changes nothing in it.
 func Find(ctx context.Context, setup adapter.Setup) (*Environment, error) {
 	prefix, owner := ofProject(setup)
@@ -85,9 +83,9 @@ func Find(ctx context.Context, setup adapter.Setup) (*Environment, error) {
 		name, value, _ := strings.Cut(fact, "=")
 		e.facts[name] = append(e.facts[name], value)
 	}
-	if version := e.fact("python_version"); !manifest.Allows(">="+oldestPython, version) {
+	if version := e.fact("python_version"); !manifest.Allows(">="+Known().OldestPython, version) {
 		return nil, &model.Problem{
-			Cause:  fmt.Sprintf("Assay needs Python %s or later, and `%s` is %s", oldestPython, program, version),
+			Cause:  fmt.Sprintf("Assay needs Python %s or later, and `%s` is %s", Known().OldestPython, program, version),
 			Remedy: "Make the project's environment with a newer Python.",
 		}
 	}
@@ -131,12 +129,13 @@ func (e *Environment) Name() string { return cmp.Or(e.place, e.fact("prefix")) }
 // Unprepared is a problem that the suite's setup mends.
 func (e *Environment) Unprepared(cause string) *model.Problem {
 	remedy := "Install the project and what its tests need in a virtual environment at " + cmp.Or(e.place, ".venv") + ", then run Assay again."
-	// These make an environment of their own, which the one in use would still hide.
+	// The environment in use would still hide one that the setup makes.
 	setup := e.setup.Suite.Setup
-	inVain := func(tool string) bool {
-		return slices.Contains(strings.Fields(setup), tool) && (tool == "hatch" || e.fact("virtual") != "" && !strings.Contains(e.place, "."+tool))
+	inVain := func(word string) bool {
+		hidden := e.fact("virtual") != "" && !strings.Contains(e.place, "."+word)
+		return slices.Contains(Known().DistantMakers, word) || hidden && slices.Contains(Known().Makers, word)
 	}
-	if setup != "" && !slices.ContainsFunc([]string{"tox", "nox", "hatch"}, inVain) {
+	if setup != "" && !slices.ContainsFunc(strings.Fields(setup), inVain) {
 		remedy = "Run `" + setup + "`, then run Assay again. `assay check --isolated` does that in a disposable copy."
 	}
 	return &model.Problem{Cause: cause, Remedy: remedy}

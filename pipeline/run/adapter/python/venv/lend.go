@@ -62,16 +62,17 @@ func (e *Environment) Lend(ctx context.Context, c *workspace.Copy) error {
 	ownBytecode := filepath.Join(c.Scratch, "python-bytecode")
 	settings, err := json.Marshal(struct {
 		redirects
-		Sites    []string `json:"sites"`
-		Staying  []string `json:"staying"`
-		Bytecode string   `json:"bytecode"`
-		Own      string   `json:"own_bytecode"`
-		Orders   string   `json:"orders"`
-		Canary   string   `json:"canary"`
-		Modules  string   `json:"modules"`
+		Sites     []string       `json:"sites"`
+		Staying   []string       `json:"staying"`
+		Bytecode  string         `json:"bytecode"`
+		Own       string         `json:"own_bytecode"`
+		Orders    string         `json:"orders"`
+		Canary    string         `json:"canary"`
+		Modules   string         `json:"modules"`
+		Overrides map[string]any `json:"pytest_overrides"`
 	}{
 		own, append([]string{}, e.facts["sites"]...), append(e.Folders(), c.Root, e.fact("library")),
-		bytecode, ownBytecode, string(protocol.FolderOf(c)), canaryMark(c), moduleList(c),
+		bytecode, ownBytecode, string(protocol.FolderOf(c)), canaryMark(c), moduleList(c), Known().PytestOverrides,
 	})
 	if err != nil {
 		return err

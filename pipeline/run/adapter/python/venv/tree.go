@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/assay-gate/assay/evidence/source"
@@ -18,9 +17,6 @@ type tree struct {
 	manifests map[string]manifest.File // by path
 	projects  map[string]string        // each one's folder, by its normal name
 }
-
-// A project below one of these folders is a sample, and may bear the name of a real dependency.
-var samples = regexp.MustCompile(`(^|/)(tests?|testdata|fixtures|examples?|templates?|_?vendor|third[_-]party)/`)
 
 const largestManifest = 32 << 20
 
@@ -48,7 +44,7 @@ func (e *Environment) treeOf(ctx context.Context, c *workspace.Copy, commit stri
 			t.sources = append(t.sources, entry.Path)
 		}
 		read := manifest.ReaderOf(entry.Path)
-		if read == nil || !entry.Mode.Regular() || samples.MatchString(strings.TrimPrefix(entry.Path, e.setup.Suite.Dir+"/")) {
+		if read == nil || !entry.Mode.Regular() || Known().Samples.MatchString(strings.TrimPrefix(entry.Path, e.setup.Suite.Dir+"/")) {
 			continue
 		}
 		content, err := blobs.Read(entry.Blob, largestManifest)

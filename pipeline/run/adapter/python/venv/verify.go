@@ -101,7 +101,7 @@ func (a audit) unmet(list []manifest.Requirement) (differences []string) {
 
 // hasVariantOf knows the builds that are published under a longer name.
 func (a audit) hasVariantOf(name string) bool {
-	return slices.ContainsFunc([]string{"-binary", "-headless", "-cpu", "-gpu"}, func(ending string) bool {
+	return slices.ContainsFunc(Known().Variants, func(ending string) bool {
 		return a.installed[name+ending].info != ""
 	})
 }
@@ -111,7 +111,7 @@ func (a audit) unpinned(now, before manifest.File) (differences []string) {
 	for _, name := range slices.Sorted(maps.Keys(now.Pins)) {
 		have, installed := a.installed[name]
 		fits := func(pin string) bool { return manifest.Allows("=="+pin, have.version) }
-		seeded := slices.Contains([]string{"pip", "setuptools", "wheel"}, name)
+		seeded := slices.Contains(Known().Seeded, name)
 		if !installed || seeded || slices.Contains(a.exempt, name) || slices.ContainsFunc(now.Pins[name], fits) || have.origin().URL != "" {
 			continue
 		}
@@ -129,11 +129,14 @@ func (e *Environment) Absent(ctx context.Context, c *workspace.Copy, module stri
 	if err != nil {
 		return err
 	}
-	module = manifest.Normal(module)
+	var providers []string
+	for _, form := range Known().ProvidedBy {
+		providers = append(providers, strings.ReplaceAll(form, "{name}", manifest.Normal(module)))
+	}
 	for _, file := range slices.Sorted(maps.Keys(t.manifests)) {
 		for _, name := range t.manifests[file].Names() {
 			_, installed := e.installed[name]
-			if !installed && slices.Contains([]string{module, "py" + module, "python-" + module}, name) {
+			if !installed && slices.Contains(providers, name) {
 				return e.Unprepared(fmt.Sprintf("the tests import %s, which %s lists and %s lacks", name, file, e.Name()))
 			}
 		}

@@ -15,19 +15,6 @@ from .channel import Channel
 from .startup import SETTINGS
 from .worker import Worker
 
-# By the names that pytest and its plugins keep their options under.
-OVERRIDES: dict[str, object] = {
-    **{"cov_source": [], "cov_fail_under": 0},
-    **{"numprocesses": 0, "dist": "no", "tx": [], "distload": False, "looponfail": False},
-    **{"reruns": 0, "force_reruns": 0, "retries": 0, "force_flaky": False},
-    **{"randomly_reorganize": False, "random_order_enabled": False, "random_order_bucket": "none"},
-    **{"lf": False, "failedfirst": False, "newfirst": False, "stepwise": False, "testmon": False},
-    **{"update_snapshots": False, "warn_unused_snapshots": True, "snapshot_update": False, "inline_snapshot": "disable"},
-    **{"force_regen": False, "regen_all": False, "update_goldens": False},
-    **{"flake8": False, "pylint": False, "mypy": False, "ruff": False, "ruff_format": False, "black": False, "isort": False},
-    **{"usepdb": False, "benchmark_disable": True, "continue_on_collection_errors": True, "tbstyle": "short", "color": "no"},
-}
-
 channel = Channel()
 worker = Worker(channel)
 os.environ["PYTEST_PLUGINS"] = os.environ["PYTEST_PLUGINS"].replace(__name__, "").strip(",")
@@ -39,7 +26,7 @@ shared: list[object] = []  # what the running test did with fixtures that outlas
 
 
 def override(options: object) -> None:
-    for name, value in {**OVERRIDES, "maxfail": int(channel.stop_early)}.items():
+    for name, value in {**SETTINGS["pytest_overrides"], "maxfail": int(channel.stop_early)}.items():
         if hasattr(options, name):
             setattr(options, name, value)
 
