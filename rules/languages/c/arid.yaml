@@ -1,7 +1,7 @@
 # Calls whose absence or wording no one would write a test for. A `*` stands for any text.
 arid_calls:
   - "{assert,*_assert,*ASSERT*,DCHECK*,static_assert,__builtin_unreachable,__builtin_prefetch,*UNREACHABLE*,*UNUSED}"
-  - "{perror,syslog,printk,warn,warnx,log,log_*,*_log,*_log_*,LOG*,*_LOG,*_LOG_*,*DEBUG*,*TRACE*,debug,*_debug,dbg,g_warning,g_message}"
+  - "{perror,syslog,printk,warn,warnx,log,log_*,*_log,*_log_*,LOG,LOG?,LOG_*,LOGGER*,*_LOG,*_LOG_*,*DEBUG*,*TRACE*,debug,*_debug,dbg,g_warning,g_message}"
   - "{sleep,usleep,nanosleep,sched_yield}"
   # Only a leak or a race would show these.
   - "{free,*_free,*.deallocate,fclose,close,closedir,munmap,va_end,*mutex_lock,*mutex_unlock,*mutex_destroy}"
@@ -10,7 +10,8 @@ arid:
   - id: message
     query: |
       ((expression_statement (call_expression arguments: (argument_list . (identifier) @stream))) @arid (#eq? @stream "stderr"))
-      ((string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ((string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'fprintf(stderr, "%d", n);', spares: ['fprintf(stderr, "%d", n);']}
       - {code: 's = "not a valid name";', spares: ['"not a valid name"']}
@@ -19,10 +20,16 @@ arid:
   - id: out-of-memory
     # Few suites can make an allocation fail.
     query: |
-      (compound_statement [(declaration) (expression_statement)] @made . (if_statement condition: (_) @check !alternative) @arid
+      (compound_statement
+        [(declaration (init_declarator declarator: [(identifier) @block (pointer_declarator declarator: [(identifier) @block (_ (identifier) @block)])]))
+          (expression_statement (assignment_expression left: (_) @block))] @made
+        . (if_statement condition: (_ (_ (_) @checked)) @check !alternative) @arid (#eq? @block @checked)
         (#match? @made "= *(\\([^()]*\\) *)?\\w*(alloc|strdup|strndup)\\(") (#match? @check "^\\((![\\w.>-]+|[\\w.>-]+ == NULL|NULL == [\\w.>-]+)\\)$"))
     examples:
       - {code: "p = malloc(n); if (!p) return 1;", spares: ["if (!p) return 1;"]}
+      - {code: "char **p = malloc(n); if (NULL == p) return 1;", spares: ["if (NULL == p) return 1;"]}
+      - {code: "char *p = malloc(n); if (p == NULL) return 1;", spares: ["if (p == NULL) return 1;"]}
+      - {code: "p = malloc(n); if (!ready) return 1;"}
       - {code: "p = find(n); if (!p) return 1;"}
 
   - id: for-the-compiler

@@ -34,21 +34,31 @@ outline:
   - '(comment) @comment'
   - '[(string_literal) (char_literal)] @string'
   - |
-    [(preproc_include) (preproc_call) (preproc_def !value)] @inert
-    (declaration declarator: [(identifier) (function_declarator) (pointer_declarator) (array_declarator)] .) @inert
+    (preproc_include) @inert
+    ((preproc_call) @inert (#not-match? @inert "^#\\s*(undef|pragma\\s+(pack|omp))\\b"))
+    (preproc_ifdef name: (_) @guarded . (preproc_def name: (_) @defined !value) @inert (#eq? @guarded @defined))
+    ((preproc_def name: (_) @defined !value) @inert (#match? @defined "_(H|HH|HPP|INCLUDED|SOURCE)_*$"))
+    ((declaration declarator: [(identifier) (function_declarator) (pointer_declarator)] .) @inert (#not-match? @inert "=|\\w\\(\\w+(, *\\w+)*\\);$"))
     (expression_statement (cast_expression value: (identifier))) @inert
+  # In C++ a struct may hold the bodies of functions, and `T f(a, b);` may construct an object.
   - |
-    [(type_definition) (field_declaration) (enumerator !value) (struct_specifier body: (_)) (union_specifier body: (_))] @declared
+    (enumerator !value) @declared
+    ([(type_definition) (field_declaration) (struct_specifier body: (_)) (union_specifier body: (_))] @declared
+      (#not-match? @declared "(?s)\\{.*\\)[^;{}]*\\{"))
+    ((declaration declarator: (array_declarator) .) @declared (#not-match? @declared "="))
+    ((declaration declarator: [(function_declarator) (pointer_declarator)] .) @declared (#match? @declared "^[^=]*\\w\\(\\w+(, *\\w+)*\\);$"))
     (enum_specifier "enum" @frame name: (_)? @frame)
   - |
-    ["#if" "#ifdef" "#ifndef" "#elif" "#else" "#endif"] @frame
+    ["#if" "#ifdef" "#ifndef" "#elif" "#else" "#endif" (preproc_call) (preproc_def !value)] @frame
     (preproc_if condition: (_) @frame)
     (preproc_elif condition: (_) @frame)
     (preproc_ifdef name: (_) @frame)
     (linkage_specification "extern" @frame value: (_) @frame)
   - '[(initializer_list) (enumerator_list)] @sparse'
   - '(expression_statement (call_expression function: (_) @callee)) @call'
-  - '(if_statement consequence: (_) @body !alternative) @guard'
+  # A condition that counts, assigns or calls as in `f (x)` has an effect of its own.
+  - |
+    ((if_statement condition: (_) @check consequence: (_) @body !alternative) @guard (#not-match? @check "\\+\\+|--|[^=!<>]=[^=>]|\\w \\("))
 
 # A grammar cannot follow every use of #if, so the tripwire goes right beside the code.
 optional:

@@ -9,6 +9,7 @@ outline:
     (function_definition declarator: (operator_cast) @name body: (_) @body) @function
     (lambda_expression body: (_) @body) @function
     (function_definition declarator: (function_declarator declarator: (_) @implicit) (#match? @implicit "~|operator")) @function
+    (function_definition declarator: (function_declarator (virtual_specifier) @implicit) body: (_)) @function
   - |
     (class_specifier name: (_) @name body: (_) @body) @scope
     (struct_specifier name: (_) @name body: (_) @body) @scope
@@ -20,7 +21,8 @@ outline:
   - '(throw_statement) @statement'
 
 arid_calls:
-  - "{spdlog::*,SPDLOG_*,*[lL]og{,ger}{,_}{.,->,::}*,std::this_thread::*,*.{reserve,shrink_to_fit,lock,unlock}}"
+  - "{log,*[_.>:]log,*Log,*[lL]ogger}{,_}{.,->,::}*"
+  - "{spdlog::*,SPDLOG_*,std::this_thread::*,*.{reserve,shrink_to_fit,lock,unlock}}"
 
 arid:
   - id: stream-or-exception

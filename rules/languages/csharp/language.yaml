@@ -33,14 +33,19 @@ outline:
     (if_statement condition: (_) @statement)
   - '[(comment) (preproc_region) (preproc_endregion) (preproc_pragma) (preproc_nullable)] @comment'
   - '[(string_literal) (verbatim_string_literal) (raw_string_literal) (interpolated_string_expression) (character_literal)] @string'
-  - '[(using_directive) (file_scoped_namespace_declaration) (method_declaration !body) (delegate_declaration)] @inert'
+  # A library may write a method's body from its attributes.
   - |
-    [(accessor_declaration !body) (enum_member_declaration) (record_declaration !body) "#if" "#elif" "#else" "#endif"] @frame
+    [(using_directive) (file_scoped_namespace_declaration) (delegate_declaration)] @inert
+    ((method_declaration !body) @inert (#not-match? @inert "^\\["))
+  - |
+    [(accessor_declaration !body) (method_declaration !body) (enum_member_declaration) (record_declaration !body) "#if" "#elif" "#else" "#endif"] @frame
     ((field_declaration) @frame (#not-match? @frame "="))
     (preproc_if condition: (_) @frame)
   - '[(initializer_expression) (enum_member_declaration_list)] @sparse'
   - '(expression_statement (invocation_expression function: (_) @callee)) @call'
-  - '(if_statement consequence: (_) @body !alternative) @guard'
+  # A condition that counts, assigns or calls as in `F<T>(x)` has an effect of its own.
+  - |
+    ((if_statement condition: (_) @check consequence: (_) @body !alternative) @guard (#not-match? @check "\\+\\+|--|[^=!<>]=[^=>]|>\\("))
 
 # A grammar cannot follow every use of #if, so the tripwire goes right beside the code.
 optional:
@@ -54,15 +59,16 @@ optional:
 
 # Calls whose absence or wording no one would write a test for. A `*` stands for any text.
 arid_calls:
-  - "{*.,_,}{log,Log,logger,Logger}{?,}.*"
-  - "{*.,}{Debug,Trace,Contract,Console.Error}.*"
+  - "{*.,_,}{log,Log,logger,Logger}{[?],}.*"
+  - "{*System.,*Diagnostics.,*Contracts.,UnityEngine.,}{Debug,Trace,Contract,Console.Error}.*"
   - "{*.Log{Trace,Debug,Information,Warning,Error,Critical},Thread.Sleep,GC.*,*.Dispose,*.EnsureCapacity}"
 
 arid:
   - id: message
     query: |
       (object_creation_expression type: (_) @type arguments: (_) @arid (#match? @type "Exception$"))
-      ([(string_literal) (interpolated_string_expression)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ([(string_literal) (interpolated_string_expression)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'throw new IOException("bad");', spares: ['("bad")']}
       - {code: 'Use("bad");'}
@@ -98,3 +104,27 @@ arid:
     examples:
       - {code: "if (a == b) C();", spares: ["=="]}
       - {code: "c = a == b;"}
+
+  - id: clamp
+    # At the boundary, both branches give the same value.
+    operators: [boundary]
+    query: |
+      (conditional_expression condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
+        consequence: (_) @x alternative: (_) @y (#eq? @a @x) (#eq? @b @y))
+      (conditional_expression condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
+        consequence: (_) @x alternative: (_) @y (#eq? @a @y) (#eq? @b @x))
+      (if_statement condition: (binary_expression left: (_) @a operator: _ @arid right: (_) @b)
+        consequence: [(expression_statement (assignment_expression left: (_) @x operator: "=" right: (_) @y))
+          (block . (expression_statement (assignment_expression left: (_) @x operator: "=" right: (_) @y)) .)] !alternative (#eq? @a @x) (#eq? @b @y))
+    examples:
+      - {code: "n = a > b ? a : b;", spares: [">"]}
+      - {code: "if (n > most) n = most;", spares: [">"]}
+      - {code: "if (n > most) n = 0;"}
+
+  - id: default-value
+    # A field starts with it.
+    operators: [dropped-assignment]
+    query: '(constructor_declaration body: (block (expression_statement) @arid (#match? @arid "^(this\\.)?\\w+ = (0|false);$")))'
+    examples:
+      - {file: "class A { A() { _n = 0; } }", spares: ["_n = 0;"]}
+      - {code: "_n = 0;"}

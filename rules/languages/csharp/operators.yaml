@@ -124,12 +124,13 @@ operators:
   - id: dropped-result
     query: *result
     when: {returns: .}
-    unless: {returns: '^(void|Task|ValueTask|ref .*)$', site: '\bout\s'}
+    unless: {returns: '^(void|Task|ValueTask|ref .*)$', site: '\bout\s|^(Guid\.Empty|CancellationToken\.None|(TimeSpan|IntPtr)\.Zero|DateTime\.MinValue)$'}
     with: "default"
     hint: *checks
     examples:
       - {code: "return G();", becomes: ["return default;"]}
       - {file: "class A { void F() => G(); }"}
+      - {file: "class A { Guid F() => Guid.Empty; }"}
 
   - id: constant
     query: '(boolean_literal) @site'

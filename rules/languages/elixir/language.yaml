@@ -19,6 +19,7 @@ outline:
     (call target: (identifier) @kind (#any-of? @kind "def" "defp" "defmacro" "defmacrop")
       (arguments . [(identifier) @name (call target: (_) @name) (binary_operator left: [(identifier) @name (call target: (_) @name)])]
         (keywords . (pair value: (_) @body)))) @function @clause
+    (call target: (identifier) @kind (#eq? @kind "def") (arguments . (_) @implicit) (#match? @implicit "^(handle_\\w+|init|terminate|code_change)\\(")) @function
     (call target: (identifier) @kind (#any-of? @kind "defmodule" "defimpl" "defprotocol") (arguments . (_) @name) (do_block) @body) @scope
   - |
     (do_block [(call) (binary_operator) (unary_operator)] @statement (#not-match? @statement "\\bdo\\n"))
@@ -51,7 +52,8 @@ arid:
   - id: message
     query: |
       (call target: (identifier) @which (arguments [(string) (keywords) (binary_operator)] @arid) (#any-of? @which "raise" "reraise"))
-      ((string) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ((string) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'raise ArgumentError, "bad"', spares: ['"bad"']}
       - {code: 'use_it("bad")'}
@@ -77,3 +79,15 @@ arid:
     examples:
       - {code: "if a == b, do: c", spares: ["=="]}
       - {code: "c(a == b)"}
+
+  - id: clamp
+    # At the boundary, both branches give the same value.
+    operators: [boundary]
+    query: |
+      (call target: (identifier) @which (arguments . (binary_operator left: (_) @a operator: _ @arid right: (_) @b)
+        . (keywords . (pair value: (_) @x) . (pair value: (_) @y))) (#eq? @which "if") (#eq? @a @x) (#eq? @b @y))
+      (call target: (identifier) @which (arguments . (binary_operator left: (_) @a operator: _ @arid right: (_) @b)
+        . (keywords . (pair value: (_) @x) . (pair value: (_) @y))) (#eq? @which "if") (#eq? @a @y) (#eq? @b @x))
+    examples:
+      - {code: "if a > b, do: a, else: b", spares: [">"]}
+      - {code: "if a > b, do: a, else: 0"}

@@ -35,19 +35,22 @@ outline:
   - |
     [(package_header) (import)] @inert
     ([(annotation) (file_annotation)] @inert (#match? @inert "^@(file:)?(Suppress|Deprecated|OptIn|SinceKotlin|VisibleForTesting)"))
-    ((function_declaration) @inert (#not-match? @inert "[{=]"))
+    ((function_declaration) @inert (#not-match? @inert "[{=@]"))
   - |
     (type_alias) @declared
     ((property_declaration) @declared (#not-match? @declared "=|\\bby\\b|\\bget\\(\\)"))
     ((class_declaration) @frame (#not-match? @frame "\\{"))
     (enum_entry) @frame
+    ((function_declaration) @frame (#match? @frame "^@") (#not-match? @frame "\\)[^()\"]*[{=]"))
   - |
     (enum_entry (value_arguments) @sparse)
     (call_expression . (identifier) @maker (value_arguments) @sparse (#match? @maker "(?i)(list|set|map|array)Of$"))
   - |
     (call_expression . [(identifier) (navigation_expression)] @callee) @call
     (call_expression . (call_expression . [(identifier) (navigation_expression)] @callee)) @call
-  - '((if_expression condition: (_) . (_) @body .) @guard)'
+  # A condition that counts, or calls as in `f<T>(x)`, has an effect of its own.
+  - |
+    ((if_expression condition: (_) @check . (_) @body .) @guard (#not-match? @check "\\+\\+|--|>\\("))
 
 # The adapter knows only the folders that the build compiles.
 optional:

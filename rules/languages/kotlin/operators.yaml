@@ -162,12 +162,13 @@ operators:
 
   - id: dropped-result
     query: *result
-    unless: {site: '^(-?\d[\w.]*|"[^"]*"|empty\w+\(\)|\w+Of\(\))$'}
+    unless: {site: '^(-?\d[\w.]*|"[^"]*"|(empty\w+|\w+Of)(<.*>)?\(\))$'}
     with: "{returns|zero}"
     hint: *checks
     examples:
       - {code: "return g()", becomes: ["return 0"]}
       - {file: "fun f(): Thing = g()\n"}
+      - {file: "fun f(): List<A> = emptyList<A>()\n"}
 
   - id: constant
     query: '((identifier) @site (#any-of? @site "true" "false"))'

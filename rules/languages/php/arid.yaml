@@ -1,7 +1,7 @@
 # Calls whose absence or wording no one would write a test for. A `*` stands for any text.
 arid_calls:
-  - "*{log,Log,logger,Logger}{,()}{->,?->,::}{debug,info,notice,warning,error,critical,alert,emergency,log}"
-  - "{?,}{assert,error_log,syslog,trigger_deprecation,trigger_error,sleep,usleep,gc_collect_cycles,fclose}"
+  - "{*[$_>:]log,log,*Log,*logger,*Logger}{,()}{->,?->,::}{debug,info,notice,warning,error,critical,alert,emergency,log}"
+  - "{[!$_a-zA-Z],}{assert,error_log,syslog,trigger_deprecation,trigger_error,sleep,usleep,gc_collect_cycles,fclose}"
 
 arid:
   - id: message
@@ -9,7 +9,7 @@ arid:
       (object_creation_expression [(name) (qualified_name)] @class (arguments) @arid (#match? @class "(Exception|Error)$"))
       (throw_expression [(object_creation_expression (arguments) @arid) (scoped_call_expression arguments: (_) @arid)])
       ([(string) (encapsed_string)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
-        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from)"))
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: "throw Closed::at('a', 1);", spares: ["('a', 1)"]}
       - {code: "$a = new Name('a');"}

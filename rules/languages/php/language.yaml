@@ -21,6 +21,7 @@ outline:
     (method_declaration name: (_) @name return_type: (_)? @returns body: (_) @body) @function
     (anonymous_function return_type: (_)? @returns body: (_) @body) @function
     (method_declaration name: (_) @implicit (#match? @implicit "^__")) @function
+    (method_declaration body: (_) @implicit (#match? @implicit "\\bparent::")) @function
     (class_declaration name: (_) @name body: (_) @body) @scope
     (trait_declaration name: (_) @name body: (_) @body) @scope
     (interface_declaration name: (_) @name body: (_) @body) @scope
@@ -28,8 +29,10 @@ outline:
   - |
     [(expression_statement) (return_statement) (echo_statement) (property_declaration) (const_declaration) (enum_case)] @statement
     (if_statement condition: (_) @statement)
+  # Libraries act on annotations such as @Route("/a") and @ORM\Id.
   - |
-    (comment) @comment
+    ((comment) @comment (#not-match? @comment "(?s)^/\\*\\*.*\\s@[A-Z]\\w*[(\\\\]"))
+    ((comment) @frame (#match? @frame "(?s)^/\\*\\*.*\\s@[A-Z]\\w*[(\\\\]"))
     (array_creation_expression "," @comment . "]")
     ((object_creation_expression (arguments) @comment) (#eq? @comment "()"))
     (arguments "," @comment . ")")
@@ -44,4 +47,6 @@ outline:
     (expression_statement (member_call_expression object: (_) @callee name: (_) @callee)) @call
     (expression_statement (nullsafe_member_call_expression object: (_) @callee name: (_) @callee)) @call
     (expression_statement (scoped_call_expression scope: (_) @callee name: (_) @callee)) @call
-  - '(if_statement body: (_) @body !alternative) @guard'
+  # A condition that counts or assigns has an effect of its own.
+  - |
+    ((if_statement condition: (_) @check body: (_) @body !alternative) @guard (#not-match? @check "\\+\\+|--|[^=!<>]=[^=>]"))

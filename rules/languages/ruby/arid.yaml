@@ -1,6 +1,6 @@
 # Calls whose absence or wording no one would write a test for. A `*` stands for any text.
 arid_calls:
-  - "{*.,@,$,}{log,logger,LOG,LOGGER}{,&}.{debug,info,warn,error,fatal,add}"
+  - "{*.,@,$,}{log,logger,LOG,LOGGER}{,&}.{debug,info,warn,error,fatal}"
   - "{warn,Kernel.warn,$stderr.*,STDERR.*,*[dD]eprecat{ion,or}.warn,sleep,GC.start,sig}"
 
 arid:
@@ -8,7 +8,8 @@ arid:
     query: |
       (call method: (identifier) @which arguments: (argument_list [(string) (chained_string) (heredoc_beginning)] @arid) (#any-of? @which "raise" "fail" "abort"))
       (call receiver: (_) @class method: (identifier) @which arguments: (_) @arid (#match? @class "(Error|Exception)$") (#eq? @which "new"))
-      ((string) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}") (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from)"))
+      ((string) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'raise ArgumentError, "bad"', spares: ['"bad"']}
       - {code: 'name = "bad"'}

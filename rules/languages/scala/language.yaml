@@ -48,9 +48,10 @@ arid:
   - id: message
     query: |
       (instance_expression (type_identifier) @type arguments: (_) @arid (#match? @type "(Exception|Error)$"))
-      (call_expression function: (_) @callee arguments: (_) @arid (#match? @callee "^\\w+Exception$|^sys.error$"))
+      (call_expression function: (_) @callee arguments: (_) @arid (#match? @callee "^[A-Z]\\w*Exception$|^sys.error$"))
       (call_expression function: (identifier) @callee arguments: (arguments . (_) (_) @arid) (#eq? @callee "require"))
-      ([(string) (interpolated_string_expression)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ([(string) (interpolated_string_expression)] @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'throw new IOException("bad")', spares: ['("bad")']}
       - {code: 'require(a, "bad")', spares: ['"bad"']}
@@ -78,3 +79,15 @@ arid:
     examples:
       - {code: "if (a == b) c()", spares: ["=="]}
       - {code: "c = a == b"}
+
+  - id: clamp
+    # At the boundary, both branches give the same value.
+    operators: [boundary]
+    query: |
+      (if_expression condition: (parenthesized_expression (infix_expression left: (_) @a operator: (_) @arid right: (_) @b))
+        consequence: (_) @x alternative: (_) @y (#eq? @a @x) (#eq? @b @y))
+      (if_expression condition: (parenthesized_expression (infix_expression left: (_) @a operator: (_) @arid right: (_) @b))
+        consequence: (_) @x alternative: (_) @y (#eq? @a @y) (#eq? @b @x))
+    examples:
+      - {code: "val n = if (a > b) a else b", spares: [">"]}
+      - {code: "val n = if (a > b) a else 0"}

@@ -19,6 +19,8 @@ outline:
     (init_declaration "init" @name body: (_) @body) @function
     (property_declaration name: (_) @name computed_value: (_) @body) @function
     (lambda_literal) @function
+    (function_declaration (modifiers) @implicit body: (_) (#match? @implicit "\\boverride\\b")) @function
+    (property_declaration (modifiers) @implicit computed_value: (_) (#match? @implicit "\\boverride\\b")) @function
     (class_declaration name: (_) @name body: (_) @body) @scope
   - |
     [(property_declaration) (assignment) (control_transfer_statement) (enum_entry)] @statement
@@ -31,6 +33,8 @@ outline:
   - '[(array_literal) (dictionary_literal)] @sparse'
   - '(call_expression . [(simple_identifier) (navigation_expression)] @callee) @call'
   - '(if_statement "{" . (statements) @body . "}" .) @guard'
+  # What a `guard` binds is used after it.
+  - '((guard_statement (statements) @body) @guard (#not-match? @guard "\\b(let|var)\\b"))'
 
 # The grammar takes `#if` for a line like any other, so the tripwire goes beside each statement.
 optional:
@@ -44,14 +48,15 @@ optional:
 
 # Calls whose absence or wording no one would write a test for. A `*` stands for any text.
 arid_calls:
-  - "{*.,}{log,Log,logger,Logger}{?,}.*"
+  - "{*.,}{log,Log,logger,Logger}{[?],}.*"
   - "{NSLog,os_log,debugPrint,assert,assertionFailure,precondition,preconditionFailure,fatalError,sleep,*.reserveCapacity,*.lock,*.unlock}"
 
 arid:
   - id: message
     query: |
       (control_transfer_statement (throw_keyword) (call_expression (call_suffix) @arid))
-      ((line_string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}"))
+      ((line_string_literal) @arid (#match? @arid "[A-Za-z][a-z]+[,:]? \\S+ \\S*[a-z]{2}")
+        (#not-match? @arid "(?is)\\b(select\\b.*\\bfrom|insert into|update \\S+ set|delete from|(create|alter) table|where \\S+ ?[=<>])"))
     examples:
       - {code: 'throw Failure.bad("a")', spares: ['("a")']}
       - {code: 'use("a")'}
