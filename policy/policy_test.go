@@ -43,7 +43,7 @@ func TestCheckVerdicts(t *testing.T) {
 		want     string
 	}{
 		"all caught":    {nil, "", "pass SHIP 0 true: Ship it."},
-		"uncommitted":   {edits{func(c *model.Check) { c.Extent.Dirty = true }}, "", "pass SHIP 0 false: Commit your work, and run a full `assay check` before you push."},
+		"uncommitted":   {edits{func(c *model.Check) { c.Extent.Dirty = true }}, "", "pass SHIP 0 false: Commit any changes, and run a full `assay check` before you push."},
 		"a miss":        {edits{finding(model.Unchecked), finding(model.ProvenMiss)}, "", "pass REVIEW 0 true: Add the test that a.go:4 asks for, commit it, and run `assay check` again."},
 		"unchecked":     {edits{finding(model.Unchecked)}, "", "pass REVIEW 0 true: Review a.go:4 by eye, then run `assay accept unchecked --reason WHY`."},
 		"accepted":      {edits{finding(model.ProvenMiss), accepted}, blockMisses, "pass SHIP 0 true: Ship it."},

@@ -67,7 +67,8 @@ about_unreadable(message) := because(
 )
 
 about_sensitive := because("sensitive", 1, sprintf("a person must approve the change to %s", [concat(", ", listed)]), approval_next) if {
-	listed := [described(path, details - {""}) | some path, details in sensitive]
+	# Files that share a reason state it once.
+	listed := sort({described(concat(", ", [other | some other, same in sensitive; same == details]), details - {""}) | some details in sensitive})
 }
 
 described(path, details) := sprintf("%s (%s)", [path, concat("; ", details)]) if {
@@ -95,7 +96,7 @@ all_clear := "the tests pass, and every finding is accepted" if {
 
 after_all_clear := "Ship it." if {
 	authorizes_push
-} else := "Commit your work, and run a full `assay check` before you push."
+} else := "Commit any changes, and run a full `assay check` before you push."
 
 place(item) := sprintf("%s:%d", [item.file, item.line]) if {
 	item.line > 0
