@@ -54,7 +54,7 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 			r.addFinding(model.FailingTest, s, failure, failure.String()+" fails"+sinceWhen(base, old)+".")
 			if session.Fenced() && refusal.MatchString(failure.Output) {
 				r.addNote("A failing test was denied permission. Under Assay, tests cannot write to installed dependencies, or add to a folder " +
-					"above them, which may be your home. If they only make a folder of their own there, run them once yourself.")
+					"above them. If they only make a folder of their own there, run them once yourself.")
 			}
 			goOn = goOn && (old || r.All) && failure.Name != ""
 			setAside = append(setAside, failure.Test)

@@ -41,8 +41,8 @@ func (w *worker) provision(ctx context.Context, s *Session) error {
 	w.session, w.scene, w.originals = nil, nil, nil
 	if w.copy.Unconfine(); !s.unconfined {
 		s.canConfine.Store(s.crew.confine(w, s.description.Caches, s.description.Borrowed))
-	} else if len(s.description.Borrowed) > 0 {
-		w.copy.Confine([]string{"/"}, s.description.Borrowed) // the copy links to these, so they stay out of reach
+	} else if err := w.copy.Loosen(s.description.Borrowed, process.Getenv(s.Env, "HOME")); err != nil {
+		return err
 	}
 	if s.untrusted && !s.Fenced() {
 		return errors.New("its writes could not be confined")

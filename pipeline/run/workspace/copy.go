@@ -37,6 +37,7 @@ type Copy struct {
 	slot  string
 	lock  *flock.Flock
 	fence *process.Fence
+	home  string // the HOME of its processes, if that is not the user's
 
 	resident *process.Process
 	annexes  map[string]*Copy
@@ -133,8 +134,8 @@ func (c *Copy) Confine(shared, protected []string) bool {
 	return c.fence != nil
 }
 
-// Unconfine undoes Confine.
-func (c *Copy) Unconfine() { c.fence = nil }
+// Unconfine undoes Confine and Loosen.
+func (c *Copy) Unconfine() { c.fence, c.home = nil, "" }
 
 // Run runs a program in the copy. spec.Dir is taken from the repo's root.
 func (c *Copy) Run(ctx context.Context, spec process.Spec) (process.Result, error) {
@@ -148,6 +149,9 @@ func (c *Copy) Run(ctx context.Context, spec process.Spec) (process.Result, erro
 func (c *Copy) placed(spec process.Spec) process.Spec {
 	spec.Dir, spec.Fence = c.Path(spec.Dir), c.fence
 	spec.Env = append(spec.Env[:len(spec.Env):len(spec.Env)], "TMPDIR="+c.Temp, "ASSAY_WORKER="+strconv.Itoa(c.Number))
+	if c.home != "" {
+		spec.Env = append(spec.Env, "HOME="+c.home)
+	}
 	return spec
 }
 

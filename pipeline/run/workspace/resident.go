@@ -35,7 +35,7 @@ func (c *Copy) Annex(name string) *Copy {
 		c.annexes[name] = &Copy{Number: c.Number, Root: c.Root, Scratch: filepath.Join(c.Scratch, "annex", name), Keep: c.Keep, Temp: c.Temp}
 	}
 	annex := c.annexes[name]
-	annex.Commit, annex.fence = c.Commit, c.fence
+	annex.Commit, annex.fence, annex.home = c.Commit, c.fence, c.home
 	return annex
 }
 
