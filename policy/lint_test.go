@@ -32,7 +32,7 @@ func TestNoSlipIsSilent(t *testing.T) {
 		`a_test.rego:3:1: deny is a set of messages`:       tests(layer(""), head+`deny contains "x" if true`),
 		`0.rego:3:1: review is a set of messages`:          layer("", head+`review.x contains "x" if true`),
 		`a_test.rego:4:1: another test is named test_a`:    tests(layer(""), head+"test_a if true\ntest_a if false"),
-		`0.rego:3:1: no rule uses reviews`:                  tests(layer("", head+`reviews contains "x" if true`), head+`test_a if reviews`),
+		`0.rego:3:1: no rule uses reviews`:                 tests(layer("", head+`reviews contains "x" if true`), head+`test_a if reviews`),
 		`0.rego:3:1: data.lib.z is not a rule`:             layer("", head+`deny contains "x" if { input.head; data.lib.z }`),
 		`0.rego:3:24: assigned var unused unused`:          layer("", head+`deny contains "x" if { unused := 1 }`),
 		`outcome is never "mised"; did you mean "missed"?`: layer("", head+`deny contains "x" if input.mutants[_].outcome != "mised"`),
