@@ -180,8 +180,9 @@ func (t *trial) confirm(request adapter.Request, heard hearing) (model.Proof, he
 // repeat runs tests with the mutant once more. Where their cases come in no fixed
 // order, one may fail and another never end, so an endless run confirms the failure too.
 func (t *trial) repeat(failure adapter.Result, tests []adapter.Test, patience time.Duration) (hearing, error) {
-	heard, err := t.run(t.with, tests, patience)
+	heard, err := t.ask(t.with, adapter.Request{Only: tests, Limits: t.limits(patience), Confirm: failure.Confirmed && len(tests) == 1})
 	if heard.exceeded != "" && (heard.exceeded != process.WallTime || patience > 1) {
+		failure.Confirmed = false
 		heard.failure = &failure
 	}
 	return heard, err
@@ -190,7 +191,8 @@ func (t *trial) repeat(failure adapter.Result, tests []adapter.Test, patience ti
 // furtherRepeats says how much more often a test must fail for its first kill, where that
 // costs little. A flaky test can fail twice running, and a small change gives it no other chance to show.
 func (t *trial) furtherRepeats(again hearing, took time.Duration) int {
-	if again.failure == nil {
+	// Two confirmed runs are four failures.
+	if again.failure == nil || again.failure.Confirmed {
 		return 0
 	}
 	if _, known := t.hasKilled.Load(again.failure.Test); known {

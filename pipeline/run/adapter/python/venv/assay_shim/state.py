@@ -9,11 +9,13 @@ import contextvars
 import gc
 import locale
 import os
+import random
 import signal
 import sys
 import threading
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import chain
 from operator import is_
 from types import BuiltinFunctionType, ModuleType
@@ -29,7 +31,10 @@ IN_REFERENTS = {
     *("SimpleNamespace", "cell", "function", "method", "property", "staticmethod", "classmethod", "partial"),
     *("_lru_cache_wrapper", "_local", "str", "bytes", "int", "float"),
 }
-IN_REPR = ["lock", "RLock", "count", "bytearray"]
+SHOWN_BY: dict[str, Callable[[Any], object]] = {
+    **dict.fromkeys(["lock", "RLock", "count", "bytearray"], repr),
+    "Random": lambda generator: isinstance(generator, random.SystemRandom) or generator.getstate(),
+}
 NOWHERE = {
     *("NoneType", "NotImplementedType", "ellipsis", "bool", "complex", "range", "slice", "code"),
     *("builtin_function_or_method", "method_descriptor", "wrapper_descriptor", "getset_descriptor", "member_descriptor"),
@@ -100,7 +105,7 @@ class Picture:
     """All that can be reached from some values, as it is now."""
 
     def __init__(self, values: list[object], unwatched: set[int], own_names: set[Any]) -> None:
-        self.holders, self.shown, self.whole = list[object](), list[object](), True
+        self.holders, self.shown, self.whole = list[object](), list[Callable[[], object]](), True
         # Of a module, only a replaced name counts: new ones come from lazy imports and caches.
         self.modules: list[tuple[dict[str, Any], list[object]]] = []
         waiting, seen = values[:], set[int]()
@@ -118,8 +123,8 @@ class Picture:
                 if kind.__flags__ & HAS_REFERENTS:
                     self.holders.append(value)
                     waiting += gc.get_referents(value)
-            elif base in IN_REPR:
-                self.shown.append(value)
+            elif base in SHOWN_BY:
+                self.shown.append(partial(SHOWN_BY[base], value))
             elif base not in NOWHERE:
                 self.whole = False
         self.whole = self.whole and not waiting
@@ -127,7 +132,7 @@ class Picture:
         self.sized: list[Any] = [holder for holder in self.holders if type(holder) in CONTAINERS]
         self.keyed = [holder for holder in self.sized if isinstance(holder, dict)]
         self.sizes, self.keys = list(map(len, self.sized)), list(chain.from_iterable(self.keyed))
-        self.held, self.looks = gc.get_referents(*self.holders), list(map(repr, self.shown))
+        self.held, self.looks = gc.get_referents(*self.holders), [show() for show in self.shown]
 
     def is_unchanged(self) -> bool:
         return (
@@ -136,7 +141,7 @@ class Picture:
             and list(map(len, self.sized)) == self.sizes
             and same(list(chain.from_iterable(self.keyed)), self.keys)
             and all(len(names) >= len(was) and all(map(is_, names.values(), was)) for names, was in self.modules)
-            and list(map(repr, self.shown)) == self.looks
+            and [show() for show in self.shown] == self.looks
         )
 
 
@@ -158,6 +163,7 @@ class Watch:
         self.own = self.own_modules()
         self.own_names = {names.get("__name__") for names in self.own}
         self.unwatched = {id(names_of(module)) for module in self.modules} | set(map(id, self.tests))
+        self.unwatched.add(id(vars(random)["_inst"]))  # the worker watches it, if it is seeded
         self.unwatched |= {id(names.get(name)) for names in self.own for name in UNWATCHED_NAMES}
         self.named = gc.get_referents(*self.own)
         self.last, self.state = self.picture(self.named + self.shared), process_state()

@@ -13,6 +13,7 @@ import random
 import stat
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from time import monotonic  # tests replace it where it lives
 from typing import Any
 
 from . import switch
@@ -22,6 +23,7 @@ from .state import Picture, Watch
 READY, UNFORKABLE = b"r", b"u"
 IDLE, WORKING, MAKING_WAY = range(3)
 NO_TESTS = 5
+GRACE_SECONDS = 2  # for watching state, beyond a third of a run's time
 MOST_ORDERS = 500  # for one fork, since the runner keeps notes on every run
 
 
@@ -57,6 +59,7 @@ class Worker:
         self.drawn: tuple[Any, ...] | None = None
         self.beyond: list[int] = []
         self.watch: Watch | None = None
+        self.begun, self.watching, self.is_weary = monotonic(), 0.0, False
 
     def before_loading(self) -> None:
         """Return only in a fork, to collect the tests or to carry out an order that needs them loaded anew."""
@@ -121,6 +124,7 @@ class Worker:
         os._exit(0)
 
     def begin(self) -> None:
+        self.begun, self.watching, self.is_weary = monotonic(), 0.0, False
         if self.chance:
             random.setstate(self.chance)
         self.drawn = self.chance
@@ -148,14 +152,17 @@ class Worker:
 
     def is_contained(self, shared: Sequence[object] = ()) -> bool:
         """Say whether all is as it was at the last call. Later calls watch the shared values too."""
-        if not self.channel.inspect or self.watch is None:
+        started = monotonic()
+        # Once a look is left out, no later one can tell whose change it sees.
+        self.is_weary = self.is_weary or self.watching > GRACE_SECONDS + (started - self.begun) / 3
+        if not self.channel.inspect or self.watch is None or self.is_weary:
             return False
         drawn, self.drawn = self.drawn, self.drawn and random.getstate()
-        if shared or drawn != self.drawn or not self.watch.is_unchanged():
+        if not (contained := not shared and drawn == self.drawn and self.watch.is_unchanged()):
             self.orders_left = 0
             self.watch.start_anew(shared)
-            return False
-        return True
+        self.watching += monotonic() - started
+        return contained
 
     def after_running(self, failed: bool = False, repeatable: bool = False) -> None:
         """A fork of the collector never takes the runner down. If nothing has changed in it, it returns with the next order."""
