@@ -46,6 +46,8 @@ NOWHERE = {
 # The runner's own objects and loggers change in every test, and the rest are caches.
 UNWATCHED_PACKAGES = ("_pytest", "pluggy", "logging", "typing", "typing_extensions")
 UNWATCHED_NAMES = ("__warningregistry__", "__loader__", "__spec__", "__builtins__")
+# What unittest and pickle leave on a class, and make again when they need it.
+JOTTINGS = {"tearDown_exceptions", "__slotnames__"}
 
 BASES: dict[type, str] = {}
 
@@ -108,6 +110,7 @@ class Picture:
         self.holders, self.shown, self.whole = list[object](), list[Callable[[], object]](), True
         # Of a module, only a replaced name counts: new ones come from lazy imports and caches.
         self.modules: list[tuple[dict[str, Any], list[object]]] = []
+        self.classes: list[type] = []
         waiting, seen = values[:], set[int]()
         while waiting and self.whole and len(seen) < MOST_OBJECTS:
             if (key := id(value := waiting.pop())) in seen or key in unwatched:
@@ -118,7 +121,9 @@ class Picture:
             if base == "module":
                 self.modules.append((names_of(value), list(names_of(value).values())))
             elif base in IN_REFERENTS or base == "type" and value.__module__ in own_names:
-                if kind.__dictoffset__ and base != "type":
+                if base == "type":
+                    self.classes += wiped([value])
+                elif kind.__dictoffset__:
                     object.__getattribute__(value, "__dict__")  # its first use changes the referents
                 if kind.__flags__ & HAS_REFERENTS:
                     self.holders.append(value)
@@ -135,6 +140,7 @@ class Picture:
         self.held, self.looks = gc.get_referents(*self.holders), [show() for show in self.shown]
 
     def is_unchanged(self) -> bool:
+        wiped(self.classes)
         return (
             self.whole
             and same(gc.get_referents(*self.holders), self.held)
@@ -143,6 +149,13 @@ class Picture:
             and all(len(names) >= len(was) and all(map(is_, names.values(), was)) for names, was in self.modules)
             and [show() for show in self.shown] == self.looks
         )
+
+
+def wiped(classes: list[Any]) -> list[type]:
+    for own in classes:
+        for name in JOTTINGS & vars(own).keys():
+            type.__delattr__(own, name)
+    return classes
 
 
 def same(these: list[Any], those: list[Any]) -> bool:
