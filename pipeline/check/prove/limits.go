@@ -45,7 +45,7 @@ func (s *Session) traceLimits(string) process.Limits {
 // The processor time that the fewest tests may take: where an overrun is a timeout, and where it only moves on to more tests.
 const (
 	narrowFloor = 1500 * time.Millisecond
-	hasteFloor  = 60 * time.Millisecond
+	hasteFloor  = 30 * time.Millisecond
 )
 
 // narrowed fits the limits of a whole process to the few of its tests that are

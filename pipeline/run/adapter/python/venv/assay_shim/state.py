@@ -139,6 +139,10 @@ class Picture:
         self.sizes, self.keys = list(map(len, self.sized)), list(chain.from_iterable(self.keyed))
         self.held, self.looks = gc.get_referents(*self.holders), [show() for show in self.shown]
 
+    def reread_modules(self) -> None:
+        """A fork replaces some of their names, such as the locks of `threading`."""
+        self.modules = [(names, list(names.values())) for names, _ in self.modules]
+
     def is_unchanged(self) -> bool:
         wiped(self.classes)
         return (

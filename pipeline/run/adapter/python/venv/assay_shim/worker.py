@@ -101,14 +101,14 @@ class Worker:
             # Each fork gets a new seed, which is wrong if loading has set one.
             self.chance = None if self.chance == random.getstate() else random.getstate()
             self.watch = watch()
-            self.serve()
+            self.serve(self.watch)
         elif self.channel.inspect:
             self.watch = watch()
         if self.channel.trace:
             self.channel.send("beyond", sites=self.beyond)
             self.send_reach()
 
-    def serve(self) -> None:
+    def serve(self, watch: Watch) -> None:
         gc.freeze()
         self.doing = mmap.mmap(-1, 1)  # shared with the fork, which may be killed at any time
         os.write(self.replies, READY)
@@ -117,6 +117,7 @@ class Worker:
             self.doing[0] = WORKING
             if (pid := os.fork()) == 0:
                 self.collecting, self.borrowing = False, True
+                watch.last.reread_modules()
                 return self.begin()
             code = exit_code(pid)
             if self.doing[0] == WORKING:
