@@ -405,12 +405,13 @@ detectors:
     tier: toolchain
     family: python
     files: ["test*.py", "test/test*.py", "tests/test*.py"]
-    when: dir == "." && !python_project && !python_locked && !exists("{setup.py,*requirements*.txt}") && unittest_tests
+    when: dir == "." && !python_project && !python_locked && !exists("{setup.py,*requirements*.txt}") && unittest_tests && !names_pytest
     setup: [{run: ""}]
     test: [{run: "python3 -m unittest {unittest_arguments}", doubt: no manifest says that this is a Python project}]
     examples:
       - {files: {tests/test_a.py: import unittest}, test: python3 -m unittest discover -s tests, setup: ""}
       - {files: {tests/test_a.py: import pytest}, quiet: true}
+      - {files: {tests/test_a.py: import unittest, pytest.ini: ""}, quiet: true}
 
   # JavaScript
 
