@@ -38,6 +38,10 @@ func (s *switched) selectFor(m *model.Mutant) selection {
 	if len(chosen.reaching) == 0 {
 		return chosen
 	}
+	if hinted := namedOf(chosen.reaching); s.reach.Gentler[m.ID] && len(hinted) > 0 {
+		// Only the real edit can be missed, so this is only a search for a killer.
+		return selection{reaching: chosen.reaching, likely: s.likelyKillers(m.File, hinted, false, 2*s.pace(hinted)), affected: []adapter.Test{}}
+	}
 	everywhere := slices.Contains(chosen.reaching, adapter.Test{})
 	if everywhere || s.board.Nature().UnitsShareState {
 		chosen.affected = nil

@@ -43,6 +43,7 @@ type troupe struct {
 	started sync.Map     // the copies that have had a worker
 	loaded  sync.Map     // whether it has each compilation's classes
 	longest atomic.Value // a number, as text
+	spawns  atomic.Bool  // its tests start processes
 	reloads sync.Map     // the numbers of the mutants that need a new class loader
 }
 
@@ -118,11 +119,15 @@ func (b *board) foldersFor(t *troupe, overlays []overlay) []string {
 // learn reads the worker's own events:
 //
 //	reload   its sites fill a cache or initialise a class
+//	spawns   a test starts a process, which would meet a mistake only as a real edit
 //	longest  its output is the most steps that a test takes, which a later worker needs to know
 func (t *troupe) learn(_ *workspace.Copy, log *protocol.Log) error {
 	for _, event := range log.Own {
 		if event.Kind == "longest" {
 			t.longest.Store(event.Output)
+		}
+		if event.Kind == "spawns" {
+			t.spawns.Store(true)
 		}
 		for _, site := range event.Sites {
 			t.reloads.Store(site, true)
@@ -141,7 +146,7 @@ func (b *board) Close() (err error) {
 }
 
 func (b *board) Trace(ctx context.Context, c *workspace.Copy, request adapter.Request) (adapter.Report, adapter.Reach, error) {
-	reach := adapter.Reach{Tests: map[string][]adapter.Test{}, Beyond: map[string]bool{}, Gentler: b.reshaped}
+	reach := adapter.Reach{Tests: map[string][]adapter.Test{}, Beyond: map[string]bool{}, Gentler: maps.Clone(b.reshaped)}
 	report, err := b.tour(c, request, func(t *troupe, annex *workspace.Copy) (adapter.Report, error) {
 		report, own, err := t.Trace(ctx, annex, request)
 		affects := map[string]bool{}
@@ -152,6 +157,9 @@ func (b *board) Trace(ctx context.Context, c *workspace.Copy, request adapter.Re
 			}
 			if own.Beyond[id] && affects[file] {
 				reach.Beyond[id] = true
+			}
+			if t.spawns.Load() && affects[file] {
+				reach.Gentler[id] = true
 			}
 			reach.Tests[id] = append(reach.Tests[id], own.Tests[id]...)
 			// A real edit has no switch to tell who reaches it.

@@ -72,6 +72,11 @@ class Run implements Framework.Listener {
     ended(batch.iterator().next(), Status.FAILED, failure);
   }
 
+  /** Has those of these tests that passed count as skipped. */
+  void disregard(Set<String> tests) {
+    tests.stream().map(results::get).filter(result -> result.status == Status.PASSED).forEach(result -> result.status = Status.SKIPPED);
+  }
+
   boolean hasFailed() {
     return failed;
   }

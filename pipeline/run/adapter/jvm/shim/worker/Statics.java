@@ -17,13 +17,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
 
 /**
  * Digests all that the static fields of some classes lead to. It opens the JDK's
  * packages to itself, so it lives in a class loader of its own, where no test gains by that.
  */
-public final class Statics implements ToLongBiFunction<List<Class<?>>, Class<?>> {
+public final class Statics implements ToLongBiFunction<List<Class<?>>, Class<?>>, Supplier<Object> {
   private static final int MOST_OBJECTS = 200_000;
   private static final Object NULL = new Object();
 
@@ -72,6 +73,16 @@ public final class Statics implements ToLongBiFunction<List<Class<?>>, Class<?>>
       return System.nanoTime();
     } finally {
       spent += System.nanoTime() - started;
+    }
+  }
+
+  /** Returns the JDK's pool of threads that each wait for a child process, or null if it is not where it is known to be. */
+  @Override
+  public Object get() {
+    try {
+      return open(Class.forName(hasModules() ? "java.lang.ProcessHandleImpl" : "java.lang.UNIXProcess").getDeclaredField("processReaperExecutor")).get(null);
+    } catch (ReflectiveOperationException | RuntimeException unknown) {
+      return null;
     }
   }
 

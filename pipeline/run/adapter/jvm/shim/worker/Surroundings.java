@@ -12,12 +12,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.function.Supplier;
 import java.util.function.ToLongBiFunction;
 
 /** Watches, as an agent, what tests do to the JVM around them. An instance remembers its settings. */
 public final class Surroundings {
   private static ToLongBiFunction<List<Class<?>>, Class<?>> statics;
   private static volatile boolean escaped;
+  private static volatile boolean spawned;
 
   // The time zone comes first, since asking for it sets a property.
   private final TimeZone zone = TimeZone.getDefault();
@@ -38,7 +41,9 @@ public final class Surroundings {
     instrumentation.addTransformer(new ClassFileTransformer() {
       @Override
       public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] code) {
-        if (loader == null ? "java/lang/ProcessImpl".equals(name) : !(loader instanceof Loader) && isOwn(loader, name, domain)) {
+        if (loader == null && "java/lang/ProcessImpl".equals(name)) {
+          spawned = true;
+        } else if (loader != null && !(loader instanceof Loader) && isOwn(loader, name, domain)) {
           escaped = true;
         }
         return null;
@@ -51,9 +56,19 @@ public final class Surroundings {
     return !library && Loader.own(name.replace('/', '.')).isPresent();
   }
 
-  /** Whether the project's code may have run without the switches: in another process, or in a class loader of its own. */
+  /** Whether the project's code may have run without the switches, in a class loader of its own. */
   static boolean haveBeenEscaped() {
     return escaped;
+  }
+
+  /** Counts the processes that have been started, in which it may have too. While one lives, this differs every time. */
+  static long processes() {
+    if (!spawned) {
+      return 0;
+    }
+    Object reapers = ((Supplier<?>) statics).get();
+    boolean idle = reapers instanceof ThreadPoolExecutor && ((ThreadPoolExecutor) reapers).getActiveCount() == 0;
+    return idle ? 1 + ((ThreadPoolExecutor) reapers).getTaskCount() : System.nanoTime();
   }
 
   static long state(List<Class<?>> classes, Class<?> ending) {

@@ -33,7 +33,14 @@ final class Trace {
     Trace trace = new Trace();
     Switch.onInitialised = trace.writes::look;
     for (Set<String> batch : Order.batchesOf(order.tests)) {
+      long processes = Surroundings.processes();
       trace.firstHits.put(batch, trace.stage.play(batch, Switch.OFF, trace.first).takeHits());
+      if (Surroundings.processes() != processes) {
+        // They could compare switched code with a child's, which has no mutant.
+        trace.first.disregard(batch);
+        trace.firstHits.remove(batch);
+        Events.send("event", "spawns");
+      }
     }
     Switch.onInitialised = null;
     if (!trace.first.hasFailed()) {
