@@ -24,16 +24,19 @@ func TestFilesHaveALanguageOrAKind(t *testing.T) {
 		t.Fatal(err)
 	}
 	for file, want := range map[string]string{
-		"a/b.go":             "go",
-		"docs/serve.go":      "go",
-		"vendor/x/y.go":      "third-party code",
-		"a/testdata/x.go":    "test data",
-		"sub/go.mod":         "build settings",
-		".gitignore":         "CI and repository settings",
-		".claude/x.json":     "editor, linter or agent settings",
-		".assay/trust.yaml":  "Assay's settings",
-		"LICENSE.txt":        "a licence or credits",
-		"config/routes.yaml": "",
+		"a/b.go":              "go",
+		"docs/serve.go":       "go",
+		"vendor/x/y.go":       "third-party code",
+		"a/testdata/x.go":     "test data",
+		"sub/go.mod":          "build settings",
+		"global.json":         "build settings",
+		"src/global.json":     "build settings",
+		"locales/global.json": "",
+		".gitignore":          "CI and repository settings",
+		".claude/x.json":      "editor, linter or agent settings",
+		".assay/trust.yaml":   "Assay's settings",
+		"LICENSE.txt":         "a licence or credits",
+		"config/routes.yaml":  "",
 	} {
 		got := ""
 		if l, kind := set.Of(file); l != nil {
