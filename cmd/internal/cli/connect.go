@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/assay-gate/assay/cmd/internal/report"
+	"github.com/assay-gate/assay/compiler"
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/evidence/shell"
 	"github.com/assay-gate/assay/pipeline/probe"
@@ -116,6 +117,9 @@ func (f *connectFlags) runVerify(command *cobra.Command, request probe.Request, 
 		return nil, err
 	}
 	rules, err := probe.LoadRules(request.Home)
+	if err != nil && connection.Proposal == nil { // the probe's failure has told of the user's broken rules
+		rules, err = compiler.Load()
+	}
 	if err != nil {
 		return nil, err
 	}
