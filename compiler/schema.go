@@ -148,4 +148,5 @@ type Embedded struct {
 type LineRule struct {
 	When Expr            `yaml:"when,required" doc:"CEL over line."`
 	Is   yamlfile.String `yaml:"is,required" doc:"What the line is." enum:"test,setup,script,dropped"`
+	Why  string          `yaml:"why" doc:"If given, the line is listed with this reason, and never chosen."`
 }

@@ -35,11 +35,14 @@ ci:
     # A known runner reads quoted text as its own argument. Any other program may run it.
     - when: >-
         "inline-script" in line.traits ||
-        "quoted-syntax" in line.traits && ("runs-other" in line.traits || line.role != "test" && !("test" in line.tasks))
+        "quoted-syntax" in line.traits && ("runs-other" in line.traits || line.role != "test")
       is: script
     - when: line.role == "install"
       is: setup
-    - when: '"runs-other" in line.traits'
+    # A package manager counts on its test verb alone, whether or not the line spells out exec.
+    - when: >-
+        "runs-other" in line.traits ||
+        line.launcher.exists(word, word in ["npm", "pnpm", "yarn", "bun"]) && line.tool != "test"
       is: dropped
     - when: >-
         line.role == "test" ||
@@ -48,3 +51,11 @@ ci:
         line.role in ["unknown", "shell"] && line.tasks == [] && mentions(line.argv.slice(0, line.argv.size() < 2 ? 1 : 2), r'(?i)(^|[/_-])(run_?)?tests?(\.(sh|py|js|rb|pl))?$') &&
         !(line.tool in ["npm", "pnpm", "yarn", "bun", "deno", "cargo", "go", "dotnet"])
       is: test
+    - when: line.tasks.exists(t, t.matches('[:_/-]tests?($|[:_/-])') && !t.matches('lint|type|format|fmt|style|doc|build|size|deps|setup|install'))
+      is: test
+      why: '"test" is only a part of the task''s name'
+    - when: >-
+        line.tool == "docker" && "run" in line.argv &&
+        mentions(line.argv, '^(tests?|pytest|rspec|jest|vitest|phpunit|ctest|tox|nox)$')
+      is: test
+      why: it runs in a container, whose image may hold older code than the checkout

@@ -12,9 +12,9 @@ define:
   python_project: has(pyproject.project) || has(pyproject.tool.poetry) || has(pyproject.`build-system`) && !exists("setup.py")
   names_pytest: >-
     exists("{pytest.ini,conftest.py,tests/conftest.py,test/conftest.py}") ||
-    grep("pyproject.toml", r'(^|[^\w-])pytest') || grep("{setup.cfg,tox.ini}", r'^\[(tool:)?pytest\]|^\s+pytest') ||
-    grep("{*requirements*.txt,requirements/*.txt,Pipfile}", '^"?pytest') || grep("setup.py", r'["\x27]pytest') ||
-    grep("{uv,poetry,pdm}.lock", '^name = "pytest"')
+    grep("pyproject.toml", r'^(([^#\n]|[^\s#]#)*[^\w#\n-])?pytest') || grep("{setup.cfg,tox.ini}", r'^\[(tool:)?pytest\]|^\s+pytest') ||
+    grep("{*requirements*.txt,requirements/*.txt,Pipfile}", '^"?pytest') || grep("setup.py", r'^([^#\n]|[^\s#]#)*["\x27]pytest') ||
+    grep("{uv,poetry,pdm}.lock", '^name = "pytest"') || grep("Pipfile.lock", '"pytest" *:')
   django_tests: exists("manage.py")
   unittest_tests: grep("{test*.py,test/test*.py,tests/test*.py}", '^(import|from) unittest')
   unittest_arguments: >-
@@ -162,11 +162,13 @@ detectors:
     tier: runner
     files: [mise.toml, .mise.toml, mise/config.toml, .config/mise.toml]
     reader: mise
-    when: grep("{mise.toml,.mise.toml,mise/config.toml,.config/mise.toml}", r'^\[tasks')
+    when: grep("{mise.toml,.mise.toml,mise/config.toml,.config/mise.toml}", r'^[\s\[]*tasks\b')
     test: [{tasks: *test_tasks, run: "mise run {task}"}]
     setup: [{tasks: *setup_tasks, run: "mise run {task}"}]
     examples:
       - {files: {mise.toml: "[tasks.test]\nrun = './check'"}, test: mise run test}
+      - {files: {mise.toml: "tasks.test = './check'"}, test: mise run test}
+      - {files: {mise.toml: "tasks = {test = {run = './check'}}"}, test: mise run test}
       - {files: {mise.toml: "[tools]\nnode = '22'"}, quiet: true}
 
   - id: scripts-to-rule-them-all
@@ -222,6 +224,8 @@ detectors:
       - {files: {uv.lock: "", pyproject.toml: "[dependency-groups]\nqa = ['pytest>=8']"}, test: uv run --group qa pytest, setup: uv sync --group qa}
       - {files: {uv.lock: "", pyproject.toml: "[project.optional-dependencies]\nt = ['pytest']"}, setup: uv sync --all-extras}
       - {files: {uv.lock: "", pyproject.toml: "[project]\ndependencies = ['flake8-pytest-style']"}, quiet: true}
+      - {files: {uv.lock: "", pyproject.toml: "[project]\n## no pytest here\nname = 'a' # nor 'pytest' here"}, quiet: true}
+      - {files: {uv.lock: "", pyproject.toml: "[project]\ndependencies = ['a @ git+https://a/b#c', 'pytest']"}, test: uv run pytest}
 
   - id: poetry
     tier: toolchain
@@ -271,6 +275,7 @@ detectors:
       - {when: django_tests, run: pipenv run python manage.py test}
     examples:
       - {files: {Pipfile: "[dev-packages]\npytest = '*'", Pipfile.lock: "{}"}, test: pipenv run pytest, setup: pipenv sync --dev}
+      - {files: {Pipfile: "", Pipfile.lock: '{"develop": {"pytest": {}}}'}, test: pipenv run pytest}
       - {files: {Pipfile: "[packages]"}, quiet: true}
 
   - id: hatch
@@ -399,7 +404,8 @@ detectors:
       - files: {setup.py: "setup()", tests/conftest.py: ""}
         test: .venv/bin/python -m pytest
         setup: python3 -m venv .venv && echo '*' > .venv/.gitignore && .venv/bin/pip install -e . pytest
-      - {files: {setup.py: "setup()"}, quiet: true}
+      - {files: {setup.py: "setup(tests_require=['pytest'])", test_a.py: ""}, test: .venv/bin/python -m pytest}
+      - {files: {setup.py: "setup() # without 'pytest'", test_a.py: ""}, quiet: true}
 
   - id: unittest
     tier: toolchain

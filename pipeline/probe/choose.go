@@ -163,8 +163,8 @@ func (p *place) chooseSetup() {
 	}
 	p.setup = &command{}
 	own := p.best(kindSetup, anyCandidate)
-	if own != nil && own.Tier == compiler.TierRunner && (environment == nil || environment.Venv == "") {
-		p.setup.add(own.Command, own)
+	if own != nil && own.Tier == compiler.TierRunner {
+		p.addOwnSetup(own, environment)
 		return
 	}
 	for _, family := range p.families() {
@@ -178,25 +178,51 @@ func (p *place) chooseSetup() {
 	}
 }
 
-func (p *place) installFor(family string, lead *candidate, environment *finding) *candidate {
-	from := func(found *finding) *candidate {
-		i := slices.IndexFunc(p.candidates, func(c *candidate) bool {
-			return c.Kind == kindSetup && c.from == found && c.usableButForAStop()
-		})
-		if i < 0 {
-			return nil
+// addOwnSetup adds the repository's setup task, and the virtualenv that the tests run in, which the task need not make.
+func (p *place) addOwnSetup(own *candidate, environment *finding) {
+	usesVenv := func(c *candidate) bool { return c.from != nil && c.from.Venv != "" }
+	if p.test != nil {
+		if i := slices.IndexFunc(p.test.parts, usesVenv); i >= 0 {
+			environment = p.test.parts[i].from
 		}
-		return p.candidates[i]
 	}
+	venv := p.installOf(environment)
+	needsVenv := func(step *model.Invocation) bool {
+		return step.Family == venv.Family && step.Has(model.TraitBare) && step.Role != model.RoleInstall
+	}
+	switch {
+	case venv == nil || !usesVenv(venv):
+		p.setup.add(own.Command, own)
+	case slices.ContainsFunc(own.Steps, needsVenv):
+		p.setup.add(venv.Command, venv)
+		p.setup.add("("+p.wrap(own)+")", own)
+	default: // the task comes first, since some tools refuse to make a virtualenv that is there
+		p.setup.add(own.Command, own)
+		p.setup.add(venv.Command, venv)
+	}
+}
+
+// installOf returns a detector's setup, or nil.
+func (p *place) installOf(found *finding) *candidate {
+	i := slices.IndexFunc(p.candidates, func(c *candidate) bool {
+		return c.Kind == kindSetup && c.from == found && c.usableButForAStop()
+	})
+	if i < 0 {
+		return nil
+	}
+	return p.candidates[i]
+}
+
+func (p *place) installFor(family string, lead *candidate, environment *finding) *candidate {
 	if environment != nil && environment.Family == family {
-		return from(environment)
+		return p.installOf(environment)
 	}
 	install := p.best(kindSetup, func(c *candidate) bool { return c.Tier == compiler.TierToolchain && c.Family == family })
 	if lead == nil || install == nil {
 		return install
 	}
 	if i := slices.IndexFunc(p.test.parts, func(c *candidate) bool { return c.from != nil && c.Family == family }); i >= 0 {
-		return from(p.test.parts[i].from)
+		return p.installOf(p.test.parts[i].from)
 	}
 	used := slices.ContainsFunc(model.Leaves(p.test.calls()...), func(step *model.Invocation) bool { return step.Family == family && step.Dir == p.dir })
 	// Which installs a task needs is not known, so it gets them all. Configuring another build is no install.

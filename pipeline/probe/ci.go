@@ -189,7 +189,7 @@ func (r ciReader) record(line *ciLine, call shell.Call, onlyPrepares bool) {
 	}
 	rules := r.rules.CI.Lines
 	if i := slices.IndexFunc(rules, func(rule compiler.LineRule) bool { return r.evaluator(".").HoldsFor(rule.When, line.Invocation) }); i >= 0 {
-		line.kind = rules[i].Is.Value
+		line.kind, line.objection = rules[i].Is.Value, rules[i].Why
 	}
 	switch {
 	case line.kind == "dropped":

@@ -17,6 +17,8 @@ type ciLine struct {
 	file    string
 	line    int
 	job     *ciJob
+
+	objection string // why its rule only lists it
 }
 
 type ciJob struct {

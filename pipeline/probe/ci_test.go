@@ -23,19 +23,19 @@ func TestWhatACILineIs(t *testing.T) {
 		"test": {
 			"npm test", "npm run test:unit", "go test ./...", "cargo test", "make check", "mvn -B verify", "./gradlew test", "tox -e py", "./ci/run_tests.sh",
 			`pytest -k "not (a or b)"`, `go test -run 'Test(Foo|Bar)'`, `jest --testPathPattern "(unit|int)"`, `uv run --locked pytest -k "(a)"`,
-			`poetry run pytest -k "(a)"`, `xvfb-run -a npx --yes jest -t "(a)"`, "python -E -m pytest", "FOO=1 go test ./...",
+			`poetry run pytest -k "(a)"`, `xvfb-run -a npx --yes jest -t "(a)"`, "python -E -m pytest", "FOO=1 go test ./...", "yarn test", "pnpm test", "bun test",
 		},
 		"script": {
 			`bash -c "pytest"`, `python -c "import test"`, `perl -e 'test'`, `ruby -I lib -e 'test'`, `node -e 'test'`, `php -r 'test'`,
 			`env -S 'pytest | tee'`, `nix-shell --run "make test; x"`, `pwsh -Command "test (a)"`, `awk 'BEGIN { system("make test") }'`,
-			`go test -exec 'a; b'`, `npm exec --call 'jest && x'`,
+			`go test -exec 'a; b'`, `npm exec --call 'jest && x'`, `make test ARGS="a; b"`, `npm test -- "a|b"`,
 		},
 		"setup": {"npm ci", "mix deps.get --only test", "uv sync --group tests"},
 		"": {
 			"pytest $ARGS", "pytest ${{ matrix.args }}", "pytest | tee log", "pytest > log", "case $X in\n a) pytest ;;\nesac", "echo pytest",
 			"sudo apt-get install test", "npm i -g jest", "cargo install cargo-test", "npm run typecheck:tests", "./gradlew build -x test",
 			"go vet ./test", "cargo build --tests", "pnpm exec jest", "pnpm dlx jest", "cargo --config a=b test", `echo "(test)"`,
-			"pytest \u202etsetyp", "pytest \x1b[2J",
+			"pytest \u202etsetyp", "pytest \x1b[2J", "yarn jest", "yarn run jest", "pnpm vitest run", "bun x jest", "make latest", "docker build -t test .", "docker run app",
 		},
 	} {
 		for _, line := range lines {
@@ -100,6 +100,17 @@ func TestListedAndNeverChosen(t *testing.T) {
 	want := `ci bash -c "make test" false; ci npm ci false; container ./prepare false; container pip install -e . false`
 	if strings.Join(got, "; ") != want || plan.Stop == nil || plan.SetupCommand != nil {
 		t.Errorf("got %s\nwant %s\nand %s", strings.Join(got, "; "), want, summary(plan))
+	}
+}
+
+func TestALineThatOnlySpeaksOfTestsIsListed(t *testing.T) {
+	for line, why := range map[string]string{
+		"make ci-test": "only a part", "npm run ci:test": "only a part", "docker compose run app pytest": "container", "docker-compose run app make test": "container",
+	} {
+		plan := examine(t, tree{workflow: steps(line)}, Choices{})
+		if found := rootLines(plan); plan.Stop == nil || len(found) != 1 || found[0].Command != line || !strings.Contains(found[0].WhyNot, why) {
+			t.Errorf("%s gives %+v", line, found)
+		}
 	}
 }
 

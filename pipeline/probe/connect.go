@@ -67,6 +67,7 @@ func Connect(ctx context.Context, c Connecting) (*Connection, error) {
 		}
 	}
 	connection := &Connection{File: declared.ReposFile(c.Home), Changed: []string{}}
+	c.OnlyInstalled = c.Test != nil && *c.Test != "" && c.Setup != nil
 	proposal, err := c.settle(ctx)
 	if connection.Proposal = proposal; err != nil {
 		if c.Test == nil || c.Setup == nil || ctx.Err() != nil {

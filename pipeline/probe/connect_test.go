@@ -145,3 +145,25 @@ func TestConnectsAtOnceLoseNothing(t *testing.T) {
 		t.Errorf("%d of %d are connected (%v)", len(entries), count, err)
 	}
 }
+
+func TestBothCommandsLeaveOutAScopeThatCannotRun(t *testing.T) {
+	repo, request := newRequest(t)
+	repo.Save(tree{"a/x": "", "b/x": "", workflow: steps("cd a && sh run_tests.sh", "cd b && not-installed test")})
+	const a, b = "sh -c 'cd a && sh run_tests.sh'", "sh -c 'cd b && not-installed test'"
+	for want, choices := range map[string]Choices{
+		"t; " + a + " <- s":                     {Test: new("t"), Setup: new("s")},
+		"t; " + a + "; " + b + " <- undeclared": {Test: new("t")},
+		a + "; " + b + " <- s":                  {Test: new(""), Setup: new("s")},
+	} {
+		request.Choices = choices
+		connection, err := Connect(t.Context(), Connecting{Request: request})
+		if err != nil {
+			t.Fatal(err)
+		}
+		said := fmt.Sprint(connection.Proposal.Warnings, connection.Proposal.Dirs)
+		told := strings.Contains(said, "b gets no scope") && strings.Count(said, "PATH lacks not-installed") == 2
+		if got := summary(connection.Proposal); got != want || told == strings.Contains(want, b) {
+			t.Errorf("got %s with %s, want %s", got, said, want)
+		}
+	}
+}

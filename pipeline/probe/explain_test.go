@@ -26,7 +26,7 @@ func TestExplainSaysWhatBecameOfEachRule(t *testing.T) {
 		". go lost test go test ./...: the repository's own task comes first",
 		". go won setup go mod download: the best setup, from go.mod:1",
 		". just quiet : no test step holds; they need: a task test or tests or check",
-		`. mise quiet : mise.toml is here, but this is false: grep("{mise.toml,.mise.toml,mise/config.toml,.config/mise.toml}", r'^\[tasks')`,
+		`. mise quiet : mise.toml is here, but this is false: grep("{mise.toml,.mise.toml,mise/config.toml,.config/mise.toml}", r'^[\s\[]*tasks\b')`,
 		". cargo quiet : no file matches [Cargo.toml]",
 		"c go won setup go mod download: the best setup, from c/go.mod:1",
 		`c go quiet : no test step holds; they need: exists("**/*_test.go", "go.mod")`,

@@ -49,13 +49,18 @@ func matcher(patterns []string) func(path string) bool {
 }
 
 // paths returns the patterns of a place's scope. The root's name what no nested scope claims,
-// and each scope in which the root tests another family.
+// each scope in which the root tests another family, and each stopped directory that it answers for.
 func (l *layout) paths(p *place) []string {
 	if p != l.root || len(l.nested) == 0 {
 		return []string{everythingIn(p.dir)}
 	}
 	if l.rootPaths == nil {
 		l.rootPaths = l.unclaimed(".")
+		for _, stopped := range l.answered {
+			if l.owner(stopped.dir) != l.root {
+				l.rootPaths = append(l.rootPaths, everythingIn(stopped.dir))
+			}
+		}
 	}
 	return l.rootPaths
 }

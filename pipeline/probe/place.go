@@ -103,7 +103,7 @@ func (p *place) gather() {
 			p.files.Skip(line.file, fmt.Sprintf("a directory's commands past the first %d are not weighed", maxCandidates))
 		default:
 			listed[line.command] = true
-			p.consider(&candidate{file: line.file, line: line.line, Candidate: model.Candidate{
+			p.consider(&candidate{file: line.file, line: line.line, objection: line.objection, Candidate: model.Candidate{
 				Kind: line.kind, Tier: line.tier, Rule: line.tier, Family: line.Family, Command: line.command,
 			}})
 		}

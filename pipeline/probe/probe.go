@@ -41,6 +41,7 @@ type Choices struct {
 	// PickTest and PickSetup put one of the root's usable alternatives first, by its command.
 	PickTest, PickSetup string
 	Explain             bool // fill Plan.Explanation
+	OnlyInstalled       bool // leave out a nested scope whose tests need a program that PATH lacks
 }
 
 // Propose returns what the repository's own files say, whatever has been declared for it.

@@ -23,6 +23,7 @@ func (s *survey) propose(choices Choices) (*model.Plan, error) {
 		}
 	}
 	setup, unprepared := l.setupCommand(l.nested...)
+	unprepared, plan.Warnings = append(unprepared, l.unprepared...), append(plan.Warnings, l.warnings...)
 	if plan.SetupCommand = choices.Setup; choices.Setup == nil && len(unprepared) > 0 {
 		plan.Warnings = append(plan.Warnings, fmt.Sprintf(
 			"Nothing prepares %s, so the setup command is undeclared. Give one with --setup-command, or \"\" for none.", strings.Join(unprepared, ", ")))

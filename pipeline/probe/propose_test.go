@@ -189,12 +189,19 @@ func TestAStopSaysWhatToDo(t *testing.T) {
 }
 
 func TestScopes(t *testing.T) {
-	const web = "sh -c 'cd web && npm test'"
+	const web, sub = "sh -c 'cd web && npm test'", "sh -c 'cd web/sub && uv run pytest'"
 	workspace := `{"workspaces": ["web"], "scripts": {"test": "jest"}}`
 	checkProposals(t, []proposalCase{
 		{"a nested project", with("uv web/npm", nil), "uv run pytest; " + web + " <- uv sync && (cd web && npm ci)"},
 		{"too deep, hidden or ignored", with("go a/b/c/npm .x/npm Examples/npm a/docs/npm runtime-tests/npm", nil), "go test ./... <- go mod download"},
-		{"inside a scope", with("web/npm web/sub/uv", nil), web + " <- (cd web && npm ci)"},
+		{"inside a scope", with("web/npm web/sub/npm", nil), web + " <- (cd web && npm ci)"},
+		{"another family inside a scope", with("web/npm web/sub/uv", nil), web + "; " + sub + " <- (cd web && npm ci) && (cd web/sub && uv sync)"},
+		{"a stop inside a scope", with("web/npm web/sub/unlocked", nil), "stop python-no-lockfile in web/sub"},
+		{"inside a task that may test it", with("web/sub/uv", tree{"web/Makefile": "test:\n\t./all"}), "sh -c 'cd web && make test' <- undeclared"},
+		{"inside a task that cannot", with("web/sub/uv", tree{"web/Makefile": "test:\n\tjest\n\truff check"}), "sh -c 'cd web && make test'; " + sub + " <- undeclared"},
+		{"inside a script of another family", with("web/npm web/sub/uv", tree{"web/package.json": `{"scripts": {"test": "./all"}}`}),
+			web + "; " + sub + " <- (cd web && npm ci) && (cd web/sub && uv sync)"},
+		{"inside a scope that the root prepares", with("web/npm web/sub/npm", tree{"Makefile": "test:\n\tbats t\nsetup:\n\tcd web && npm ci"}), "make test; " + web + " <- make setup"},
 		{"a workspace's member", with("npm", tree{"package.json": workspace, "web/package.json": jest}), "npm test <- npm ci"},
 		{"a member with a lockfile", with("npm web/npm", tree{"package.json": workspace}), "npm test <- npm ci && (cd web && npm ci)"},
 		{"no member", with("npm api/npm", tree{"package.json": workspace}), "npm test; sh -c 'cd api && npm test' <- npm ci && (cd api && npm ci)"},
@@ -211,6 +218,34 @@ func TestScopes(t *testing.T) {
 	if got, want := fmt.Sprint(plan.TestScopes[0].Paths, plan.TestScopes[1].Paths), `[a_test.go apps/\[x].txt go.mod lib/**] [apps/web/**]`; got != want {
 		t.Errorf("the paths are %s, want %s", got, want)
 	}
+}
+
+func TestADirectoryThatATaskTestsNeedsAnInstall(t *testing.T) {
+	const task = "test:\n\tcd api && pytest"
+	makefile := tree{"Makefile": task}
+	checkProposals(t, []proposalCase{
+		{"it has none", with("go api/unlocked", makefile), "make test <- undeclared"},
+		{"it has another family's", with("go api/unlocked api/npm", makefile), "make test <- undeclared"},
+		{"it has one of the two", with("go api/unlocked api/npm", tree{"Makefile": task + " && jest"}), "make test <- undeclared"},
+		{"its toolchain has none", with("go", tree{"Makefile": "test:\n\tcd api && phpunit", "api/composer.json": "{}"}), "make test <- undeclared"},
+		{"a sibling has one", with("go a/uv api/unlocked", tree{"Makefile": task + "\n\tcd a && pytest"}), "make test <- undeclared"},
+		{"it has its own", with("go api/uv", makefile), "make test <- go mod download && (cd api && uv sync)"},
+		{"the root has the family's", with("uv api/unlocked", makefile), "uv run make test <- uv sync"},
+		{"the setup task goes there", with("api/unlocked", tree{"Makefile": task + "\nsetup:\n\tcd api && ./get"}), "make test <- make setup"},
+		{"the task does not go there", with("go api/unlocked", tree{"Makefile": "test:\n\tgo test ./..."}), "make test <- go mod download"},
+	})
+}
+
+func TestASetupTaskBesideAVirtualenv(t *testing.T) {
+	const test, inside, install = "test:\n\tpytest\n", "sh -c '. .venv/bin/activate && make test' <- ", venv + "-r requirements.txt"
+	files := func(makefile string) tree { return tree{"requirements.txt": "pytest", "Makefile": makefile} }
+	checkProposals(t, []proposalCase{
+		{"both run", files(test + "setup:\n\tnpm ci"), inside + "make setup && " + install},
+		{"also for the default test", files("setup:\n\tnpm ci"), ".venv/bin/python -m pytest <- make setup && " + install},
+		{"a task that makes one", files(test + "setup:\n\tpython3 -m venv .venv"), inside + "make setup && " + install},
+		{"a task that needs it", files(test + "setup:\n\tpython gen.py"), inside + install + " && (. .venv/bin/activate && make setup)"},
+		{"a lockfile's tool installs by itself", with("uv", tree{"Makefile": test + "setup:\n\tnpm ci"}), "uv run make test <- make setup"},
+	})
 }
 
 func TestMissingProgramsAreNamed(t *testing.T) {

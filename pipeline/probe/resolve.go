@@ -44,6 +44,17 @@ func Resolve(ctx context.Context, request Request) (*model.Plan, error) {
 	})
 }
 
+// UndeclaredSetup returns why a connected repository cannot be set up, or nil. It runs only what it declares, so nothing may be guessed.
+func UndeclaredSetup(plan *model.Plan) *model.Problem {
+	if plan.Source != model.SourceRepos || plan.SetupCommand != nil {
+		return nil
+	}
+	return &model.Problem{
+		Cause:  "the repository is connected, and its entry declares no setup command",
+		Remedy: "Run `assay connect --setup-command COMMAND` in it, with '' if it needs none.",
+	}
+}
+
 // ConnectedTarget returns the target branch that was saved for a repository, or "".
 func ConnectedTarget(dirs home.Dirs, repo *source.Repo) (string, error) {
 	entry, err := declared.Find(dirs, repo)

@@ -137,3 +137,14 @@ func TestTheDirectoryOfADeclaredCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAnEntryMustDeclareItsSetup(t *testing.T) {
+	repo, request := newRequest(t)
+	repo.Write(tree{"Makefile": "test:\n\tbats t"})
+	for entry, want := range map[string]bool{"": false, "test_command: t": true, "test_command: t, setup_command: ''": false} {
+		declare(t, request, entry)
+		if plan, err := Resolve(t.Context(), request); err != nil || (UndeclaredSetup(plan) != nil) != want {
+			t.Errorf("%q: want %t (%v)", entry, want, err)
+		}
+	}
+}

@@ -20,6 +20,10 @@ type layout struct {
 	stopped []*place
 	seen    []*place // every place that was examined
 
+	answered   []*place // stopped, but the root's command stands in for their tests
+	unprepared []string // the directories that a command above tests, and nothing installs
+	warnings   []string
+
 	scopeAt    map[string]*place // nested, by directory
 	aboveScope map[string]bool   // the directories that hold one
 	rootPaths  []string
@@ -52,7 +56,7 @@ func (s *survey) layOut(choices Choices) (*layout, error) {
 			return nil, err
 		}
 		if p.fire(); len(p.fired) > 0 || len(s.ci.lines[p.dir]) > 0 {
-			l.fit(p)
+			l.fit(p, choices.OnlyInstalled)
 		}
 	}
 	return l, nil
@@ -81,12 +85,12 @@ func (l *layout) owner(dir string) *place {
 }
 
 // fit makes a nested place a scope, unless a command above already runs its tests.
-func (l *layout) fit(p *place) {
+func (l *layout) fit(p *place, onlyInstalled bool) {
 	owner, families := l.owner(p.dir), p.families()
 	reached := owner.familiesTestedIn(p)
 	for _, family := range families {
-		ownModule := l.rules.Families[family].Border != ""
-		if slices.Contains(reached, family) || owner.test != nil && owner.runs(family) && owner.hasMember(p, family) || owner != l.root && !ownModule {
+		inScope := owner != l.root && l.rules.Families[family].Border == "" && owner.mayTest(family)
+		if slices.Contains(reached, family) || owner.test != nil && owner.runs(family) && owner.hasMember(p, family) || inScope {
 			p.covered = append(p.covered, family)
 		}
 		if slices.Contains(reached, family) && !owner.hasMember(p, family) {
@@ -97,15 +101,22 @@ func (l *layout) fit(p *place) {
 		hasTests := func(family string) bool { return owner.hasMember(p, family) && !l.follower.Untested(p.dir, family) }
 		if !owner.prepares(p) && (len(reached) > 0 || slices.ContainsFunc(families, hasTests)) {
 			p.choose(Choices{})
+			l.noteUnprepared(owner, p, reached)
 			owner.absorb(p)
 		}
 		return
 	}
 	p.choose(Choices{})
 	l.seen = append(l.seen, p)
+	if onlyInstalled && p.test != nil {
+		l.dropIfMissing(p)
+	}
 	switch {
 	case p.stopper != nil && !l.rootAnswersFor(p):
 		l.stopped = append(l.stopped, p)
+	case p.stopper != nil:
+		l.answered = append(l.answered, p)
+		l.noteUnprepared(owner, p, reached)
 	case p.test != nil:
 		l.nested, l.scopeAt[p.dir] = append(l.nested, p), p
 		for dir := p.dir; dir != "."; dir = path.Dir(dir) {
@@ -114,6 +125,33 @@ func (l *layout) fit(p *place) {
 		if l.root.prepares(p) {
 			p.setup = &command{}
 		}
+	}
+}
+
+// dropIfMissing takes away a place's commands if its tests need a program that this machine lacks.
+func (l *layout) dropIfMissing(p *place) {
+	missing := strings.Join(l.missingPrograms(p.test.text), ", ")
+	if missing == "" {
+		return
+	}
+	for _, part := range p.test.parts {
+		part.objection = "PATH lacks " + missing
+	}
+	p.test, p.setup = nil, nil
+	l.warnings = append(l.warnings, fmt.Sprintf("%s gets no scope, so its tests do not run: PATH lacks %s, and both commands were given.", p.dir, missing))
+}
+
+// noteUnprepared records a place whose tests its owner runs, if neither has an install for them.
+func (l *layout) noteUnprepared(owner, p *place, reached []string) {
+	lacksInstall := func(family string) bool {
+		installs := func(step *model.Invocation) bool {
+			return step.Role == model.RoleInstall && step.Family == family && step.Dir == owner.dir
+		}
+		return slices.Contains(reached, family) && (p.setup == nil || p.stopper != nil && p.stopper.Family == family) &&
+			!slices.ContainsFunc(model.Leaves(owner.setup.calls()...), installs)
+	}
+	if !l.root.prepares(p) && slices.ContainsFunc(p.families(), lacksInstall) {
+		l.unprepared = append(l.unprepared, p.dir)
 	}
 }
 
@@ -127,6 +165,13 @@ func (l *layout) rootAnswersFor(p *place) bool {
 // runs reports whether a place's test command may run a family's tests. A task's may run any.
 func (p *place) runs(family string) bool {
 	return slices.ContainsFunc(p.test.parts, func(c *candidate) bool { return c.Tier == compiler.TierRunner || c.Family == family })
+}
+
+// mayTest is runs, less the commands that are seen to the end and hold no test of the family.
+func (p *place) mayTest(family string) bool {
+	return p.runs(family) && slices.ContainsFunc(model.Leaves(p.test.calls()...), func(step *model.Invocation) bool {
+		return step.Role == model.RoleUnknown || step.Role == model.RoleTest && step.Family == family
+	})
 }
 
 // familiesTestedIn lists the families whose tests p's command runs in a directory below.
@@ -176,8 +221,9 @@ func (p *place) prepares(below *place) bool {
 	if p.setup == nil {
 		return false
 	}
-	own := p.setup.parts[0]
-	return p.hasMembers(below) || own.Tier == compiler.TierRunner && slices.ContainsFunc(own.Steps, func(step *model.Invocation) bool { return worksIn(step, below.dir) })
+	return p.hasMembers(below) || slices.ContainsFunc(p.setup.parts, func(own *candidate) bool {
+		return own.Tier == compiler.TierRunner && slices.ContainsFunc(own.Steps, func(step *model.Invocation) bool { return worksIn(step, below.dir) })
+	})
 }
 
 // absorb adds the setup of a directory whose tests p's command runs.

@@ -35,7 +35,7 @@ func (l *layout) suites(source string, givenSetup *string) []model.Suite {
 	}
 	for _, p := range l.stopped {
 		scope := base(p)
-		if stopped := p.stoppedCandidate(kindSetup); stopped != nil && source == model.SourceProbe {
+		if stopped := p.stoppedCandidate(kindSetup, anyCandidate); stopped != nil && source == model.SourceProbe {
 			var install command // a disposable copy can run what is not proposed
 			install.add(scope.Setup)
 			install.add(subshell(p.dir, stopped.Command))
