@@ -8,6 +8,7 @@ import (
 
 	"github.com/assay-gate/assay/compiler/language"
 	"github.com/assay-gate/assay/evidence/model"
+	"github.com/assay-gate/assay/pipeline/probe"
 	"github.com/assay-gate/assay/pipeline/run/process"
 	"github.com/assay-gate/assay/pipeline/run/workspace"
 )
@@ -18,6 +19,9 @@ const installTime = 30 * time.Minute
 // that copy's root for the workers to borrow from. Commits with the same
 // manifests and lockfiles share one install, also from one check to the next.
 func (r *run) install(ctx context.Context, s *suite, commit string) (string, error) {
+	if problem := probe.UndeclaredSetup(r.plan); problem != nil {
+		return "", problem
+	}
 	entries, err := r.repo.List(ctx, commit)
 	if err != nil {
 		return "", err
@@ -49,6 +53,9 @@ func (r *run) install(ctx context.Context, s *suite, commit string) (string, err
 func (r *run) runSetup(ctx context.Context, c *workspace.Copy, s *suite, commit string) error {
 	if err := errors.Join(c.Checkout(ctx, commit), c.Carry(r.plan.Settings.LocalFiles)); err != nil {
 		return err
+	}
+	if s.Setup == "" {
+		return c.MarkFilled()
 	}
 	r.Progress.Step(fmt.Sprintf("Installing for %.7s with `%s`", commit, s.Setup))
 	ended, err := c.Run(ctx, process.Spec{Argv: []string{"sh", "-c", s.Setup}, Env: s.env, Limits: process.Limits{Wall: installTime}})

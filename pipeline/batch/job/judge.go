@@ -17,6 +17,7 @@ import (
 	"github.com/assay-gate/assay/pipeline/ingest"
 	"github.com/assay-gate/assay/pipeline/probe"
 	"github.com/assay-gate/assay/pipeline/run/process"
+	"github.com/assay-gate/assay/policy"
 )
 
 // ownVariables are those by which Assay finds its folders, beside ASSAY_HOME.
@@ -35,6 +36,11 @@ func (w *work) judge(ctx context.Context) (model.Record, error) {
 	// Settings that cannot be read are for the command to report.
 	plan, _ := w.plan(ctx, at, head)
 	plan = cmp.Or(plan, &model.Plan{})
+	if problem := probe.UndeclaredSetup(plan); problem != nil {
+		record, err := w.notRun(ctx, *problem, head)
+		record.Commit = head
+		return record, err
+	}
 	env := process.CleanEnv(slices.Concat(ownVariables, w.Env, plan.Settings.EnvPassthrough))
 	if at.fetched || os.Getenv("ASSAY_HOME") != "" {
 		env = append(env, "ASSAY_HOME="+filepath.Dir(at.home.Config)) // a relative one would lie in the checkout
@@ -65,6 +71,30 @@ func (w *work) plan(ctx context.Context, at checkout, head string) (*model.Plan,
 		request.RulesRev = target.Commit
 	}
 	return probe.Resolve(ctx, request)
+}
+
+// notRun is the record of a command that a problem keeps from starting.
+func (w *work) notRun(ctx context.Context, problem model.Problem, head string) (model.Record, error) {
+	shipped, err := policy.Compile()
+	if err != nil {
+		return model.Record{}, err
+	}
+	var result any
+	if w.Kind == model.BatchCheck {
+		check := model.NewCheck()
+		check.Head, check.Problems = head, []model.Problem{problem}
+		result, err = check, shipped.JudgeCheck(ctx, check)
+	} else {
+		gate := model.NewGate("fast")
+		gate.Problems = []model.Problem{problem}
+		result, err = gate, shipped.JudgeGate(ctx, gate)
+	}
+	if err != nil {
+		return model.Record{}, err
+	}
+	document, err := json.Marshal(result)
+	record, _ := recordOf(document, true)
+	return record, err
 }
 
 // setUp runs the whole setup command, or where there is none, that of each suite.
@@ -107,19 +137,28 @@ func (w *work) runCommand(ctx context.Context, at checkout, env []string) (model
 	if w.Kind == model.BatchCheck {
 		argv = append(argv, "--no-model") // nothing would bound the requests of a whole batch
 	}
-	var printed, document bytes.Buffer
+	var printed bytes.Buffer
 	ended, err := process.Run(ctx, process.Spec{Argv: argv, Dir: at.repo.Root, Env: env, Stdout: &printed})
 	if err != nil {
 		return model.Record{}, err
 	}
-	var result struct{ Verdict model.Verdict }
-	if json.Compact(&document, printed.Bytes()) != nil || json.Unmarshal(document.Bytes(), &result) != nil {
+	record, isVerdict := recordOf(printed.Bytes(), !ended.OK())
+	if !isVerdict {
 		return model.Record{}, fmt.Errorf("the %s gave no verdict: %s", w.Kind, strings.TrimPrefix(LastWords(ended), "assay: "))
 	}
+	return record, nil
+}
+
+func recordOf(printed []byte, failed bool) (record model.Record, isVerdict bool) {
+	var document bytes.Buffer
+	var result struct{ Verdict model.Verdict }
+	if json.Compact(&document, printed) != nil || json.Unmarshal(document.Bytes(), &result) != nil {
+		return record, false
+	}
 	return model.Record{
-		Status: result.Verdict.Decision, Failed: !ended.OK(), Reasons: result.Verdict.Reasons, Advice: result.Verdict.NextAction,
+		Status: result.Verdict.Decision, Failed: failed, Reasons: result.Verdict.Reasons, Advice: result.Verdict.NextAction,
 		Result: document.Bytes(),
-	}, nil
+	}, true
 }
 
 // LastWords says in one line why a process of Assay's ended early.
