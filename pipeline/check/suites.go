@@ -71,7 +71,7 @@ func (r *run) suitesFor(changed string, l *language.Language) []*suite {
 	selected := probe.Select(r.plan.Suites, []string{changed})
 	var scoped, near []*suite
 	for _, s := range r.planned {
-		inScope := slices.ContainsFunc(selected, func(other model.Suite) bool { return other.Scope == s.Scope })
+		inScope := slices.ContainsFunc(selected, func(other model.Suite) bool { return other.Scope == s.Scope && slices.Equal(other.Paths, s.Paths) })
 		if inScope {
 			scoped = append(scoped, s)
 		}
