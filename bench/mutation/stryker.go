@@ -59,6 +59,9 @@ func strykerRunner(j job) (string, error) {
 	if named := regexp.MustCompile(`"test[^"]*": ".*\b(vitest|jest|mocha)\b`).FindSubmatch(manifest); named != nil {
 		return string(named[1]), nil
 	}
+	if j.has("node_modules/vitest") { // behind a wrapper
+		return "vitest", nil
+	}
 	return "tap", err
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 )
 
-// baseControl runs the suite on the base. It returns nil, and leaves a note, if that cannot be done.
-func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error) {
+// baseControl runs the suite on the base, less some units. It returns nil, and leaves a note, if that cannot be done.
+func (r *run) baseControl(ctx context.Context, s *suite, spared []adapter.Test) (*prove.Control, error) {
 	if !r.exists(ctx, r.result.Base, s.Dir) {
 		return nil, nil
 	}
@@ -24,7 +24,7 @@ func (r *run) baseControl(ctx context.Context, s *suite) (*prove.Control, error)
 	}
 	var control prove.Control
 	if err == nil {
-		control, err = r.session(ctx, s, runner, r.result.Base).Baseline(ctx)
+		control, err = r.session(ctx, s, runner, r.result.Base).Baseline(ctx, spared)
 	}
 	if problem, ok := errors.AsType[*model.Problem](err); ok {
 		r.noteNoBase(s, problem.Cause)

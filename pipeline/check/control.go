@@ -21,10 +21,14 @@ var refusal = regexp.MustCompile(`(?i)permission denied|EACCES|AccessDeniedExcep
 // the change itself breaks a test, the misses around it would be noise.
 func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session, control prove.Control) ([]adapter.Test, error) {
 	var base *prove.Control
-	if !r.All && (!control.Sound() || r.mayHaveLostTests(s, control)) {
+	var intact []adapter.Test
+	if causes := r.mayLoseTests(s, control); !r.All && (!control.Sound() || len(causes) > 0) {
+		if control.Sound() {
+			intact = r.intactUnits(ctx, causes, control)
+		}
 		var err error
 		// Whatever becomes of the base, a failure that has been seen is reported.
-		if base, err = r.baseControl(ctx, s); err != nil && control.Sound() {
+		if base, err = r.baseControl(ctx, s, intact); err != nil && control.Sound() {
 			return nil, err
 		}
 	}
@@ -70,7 +74,7 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 		}
 	}
 	if base != nil {
-		r.compareTests(s, base.Report, control.Report, slices.Concat(setAside, session.Unstable()))
+		r.compareTests(s, base.Report, control.Report, slices.Concat(setAside, session.Unstable(), intact))
 	}
 	if control.Count(adapter.Passed) == 0 {
 		return nil, nil

@@ -3,26 +3,79 @@ package check
 import (
 	"bytes"
 	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os/exec"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/assay-gate/assay/evidence/model"
 	"github.com/assay-gate/assay/pipeline/check/prove"
 	"github.com/assay-gate/assay/pipeline/run/adapter"
 )
 
-// mayHaveLostTests reports whether the change could have removed or silenced a
-// test. Only then is the base worth a run of its own.
-func (r *run) mayHaveLostTests(s *suite, control prove.Control) bool {
+// mayLoseTests returns the changed files that could have removed or silenced a
+// test. Only for those is the base worth a run of its own.
+func (r *run) mayLoseTests(s *suite, control prove.Control) (causes []*file) {
+	if r.Finding != "" && !r.aboutTests {
+		return nil
+	}
 	skips := control.Count(adapter.Skipped) > 0
 	for f := range s.files {
 		// A new file that holds no test of its own is there to steer the others.
 		steers := f.isTest && !slices.ContainsFunc(control.Results, func(result adapter.Result) bool { return cmp.Or(result.File, result.Unit) == f.Path() })
 		maySkip := f.isTest || bytes.Contains(bytes.ToLower(r.sources[f.Path()].Content), []byte("skip"))
 		if r.editsTests(f) || f.language == nil || steers || skips && maySkip {
-			return r.Finding == "" || r.aboutTests
+			causes = append(causes, f)
 		}
 	}
-	return false
+	return causes
+}
+
+// intactUnits returns those that the base need not run: they ran whole here, and
+// each cause is a file of tests in another unit, which neither names them nor is named by another test.
+func (r *run) intactUnits(ctx context.Context, causes []*file, control prove.Control) (intact []adapter.Test) {
+	whole := map[string]bool{}
+	for _, result := range control.Results {
+		if was, seen := whole[result.Unit]; was || !seen {
+			whole[result.Unit] = result.Status == adapter.Passed
+		}
+	}
+	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+	search, edited := []string{"grep", "-lzF"}, []byte{}
+	for _, f := range causes {
+		_, isUnit := whole[f.Path()]
+		_, inUnit := whole[path.Dir(f.Path())]
+		if !f.isTest || f.Old.Path != "" && f.Old.Path != f.New.Path || !isUnit && !inUnit {
+			return nil
+		}
+		text, err := r.repo.Git(ctx, "cat-file", "blob", f.New.Blob)
+		if err != nil {
+			return nil
+		}
+		search, edited = append(search, "-e", stem(f.Path())), append(edited, text...)
+	}
+	mentions, err := r.repo.Git(ctx, append(search, r.result.Base, "--")...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+		return nil
+	}
+	for mention := range strings.SplitSeq(string(mentions), "\x00") {
+		name := strings.TrimPrefix(mention, r.result.Base+":")
+		if l, _ := r.languages.Of(name); l != nil && l.IsTest(name) && !slices.ContainsFunc(causes, func(f *file) bool { return f.Path() == name }) {
+			return nil
+		}
+	}
+	for _, f := range causes {
+		whole[f.Path()], whole[path.Dir(f.Path())] = false, false
+	}
+	for _, unit := range slices.Sorted(maps.Keys(whole)) {
+		if whole[unit] && unit != "" && !bytes.Contains(edited, []byte(stem(unit))) {
+			intact = append(intact, adapter.Test{Unit: unit})
+		}
+	}
+	return intact
 }
 
 func (r *run) editsTests(f *file) bool {
@@ -47,7 +100,7 @@ func (r *run) compareTests(s *suite, base, head adapter.Report, excused []adapte
 	before, after := statuses(base), statuses(head)
 	arrived := map[string]int{} // by name: a test that moved to another file is not lost
 	for test := range after {
-		if before[test] == "" {
+		if before[test] == "" && !test.Among(excused) {
 			arrived[test.Name]++
 		}
 	}

@@ -78,9 +78,10 @@ func (s *Session) spoilCopies() {
 }
 
 // Baseline is Control for a commit that is only compared with. It gets past a
-// crash, so that every test has a result.
-func (s *Session) Baseline(ctx context.Context) (Control, error) {
+// crash, so that every test but the spared ones has a result.
+func (s *Session) Baseline(ctx context.Context, spared []adapter.Test) (Control, error) {
 	const mostRounds = 5
+	s.setAside(unneeded, spared...)
 	var all []adapter.Result
 	for round := 1; ; round++ {
 		control, err := s.Control(ctx, Batch{})

@@ -33,6 +33,7 @@ const (
 	unstable    standing = iota + 1
 	failing              // without any mutant
 	readsSource          // it fails on any edit, even one that changes nothing
+	unneeded             // on the base, where nothing could have become of it
 )
 
 // A Session holds what has been learned about a Subject. Control comes first.
