@@ -31,6 +31,7 @@ type trial struct {
 	// forks says that a fresh worker is cheap. Then a worn one is used only to find and confirm a kill.
 	forks   bool
 	reloads bool           // each run loads the code anew
+	leashes bool           // the worker outlives an endless loop
 	stuck   []adapter.Test // did not end in a hasty run
 }
 
@@ -66,6 +67,7 @@ type hearing struct {
 	failure  *adapter.Result
 	exceeded process.Limit
 	stuck    adapter.Test
+	leashed  bool
 	results  []adapter.Result
 	passed   int
 	took     time.Duration
@@ -78,7 +80,7 @@ func (t *trial) run(p play, only []adapter.Test, patience time.Duration) (hearin
 func (t *trial) ask(p play, request adapter.Request) (hearing, error) {
 	request.Skip, request.StopEarly = slices.Concat(t.asideTests(), t.skip), true
 	report, err := p(request)
-	heard := hearing{exceeded: report.Exceeded, stuck: report.Stuck, results: report.Results, passed: report.Count(adapter.Passed)}
+	heard := hearing{exceeded: report.Exceeded, stuck: report.Stuck, leashed: report.Leashed, results: report.Results, passed: report.Count(adapter.Passed)}
 	for _, usage := range report.Usage {
 		heard.took += max(usage.Wall, usage.CPU)
 	}
@@ -91,7 +93,7 @@ func (t *trial) ask(p play, request adapter.Request) (hearing, error) {
 func (t *trial) hear() (model.Proof, error) {
 	// A selection can fail for the tests that it leaves out, so here a failure that does not repeat means nothing.
 	for _, likely := range t.likely {
-		if proof, _, err := t.stage(adapter.Request{Only: likely}); err != nil || proof.Outcome != "" {
+		if proof, err := t.guess(likely); err != nil || proof.Outcome != "" {
 			return proof, err
 		}
 	}
@@ -126,7 +128,7 @@ func (t *trial) stage(request adapter.Request) (model.Proof, hearing, error) {
 	request.Confirm = t.worn && !request.Fresh
 	heard, err := t.runInTime(request)
 	switch {
-	case err == nil && heard.exceeded != "" && (request.Inspect || t.forks && !request.Fresh):
+	case err == nil && heard.exceeded != "" && (request.Inspect || t.wasHasty(request, heard)):
 		return model.Proof{}, heard, nil
 	case err != nil:
 		return model.Proof{}, heard, err
@@ -158,7 +160,7 @@ func (t *trial) confirm(request adapter.Request, heard hearing) (model.Proof, he
 	}
 	if err == nil && again.failure == nil && !slices.Equal(request.Only, t.affected) {
 		// It may need the tests before it. If it does not fail after those either, it is chance.
-		request.Limits = t.limits(1)
+		request.Limits, request.Haste = t.limits(1), 0
 		if after, err := t.ask(t.with, request); err != nil {
 			return model.Proof{}, heard, err
 		} else if after.failure == nil {

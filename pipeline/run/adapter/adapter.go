@@ -192,6 +192,8 @@ type Nature struct {
 	Wears bool
 	// Forks says that a Fresh run costs little, and that the worker sees to it.
 	Forks bool
+	// Leashes says that the worker can end a loop in woven code by itself.
+	Leashes bool
 }
 
 // A WorkerError says that a warm worker did not get ready. Its mutants go down the plain path.

@@ -47,6 +47,8 @@ type Request struct {
 	Inspect   bool // say which tests are Contained, if the runner can tell
 	// Confirm lets a warm worker run the first test that fails twice more, with the mutant and without.
 	Confirm bool
+	// Haste, on a board that Leashes, is the processor time after which a test is stopped, if not its limit.
+	Haste time.Duration
 	// Limits gives the bounds for a process, by its key in Report.Usage.
 	Limits func(key string) process.Limits
 }
@@ -85,6 +87,7 @@ type Report struct {
 	Results  []Result
 	Exceeded process.Limit
 	Stuck    Test // what was running at that limit
+	Leashed  bool // the worker stopped it, and lives on
 	// Usage has a key for each process: its unit, or "" if one process runs all.
 	Usage map[string]process.Usage
 }

@@ -37,7 +37,7 @@ type board struct {
 func newBoard(r *runner, mutants []*model.Mutant, stray string) *board {
 	b := &board{runner: r, mutants: mutants, stray: stray, refusedOnceLoaded: map[string]string{}}
 	b.Stock = adapter.NewStock()
-	b.Runs = adapter.Nature{UnitsShareState: len(eventsOf(&r.rehearsal.log, unitsShare)) > 0, Wears: r.wears}
+	b.Runs = adapter.Nature{UnitsShareState: len(eventsOf(&r.rehearsal.log, unitsShare)) > 0, Wears: r.wears, Leashes: true}
 	// A worker is killed, so it would never tear down, and what was set up would pass from mutant to mutant.
 	if len(eventsOf(&r.rehearsal.log, setsUpOnce)) > 0 {
 		b.coldUnits.Store(adapter.Test{}, true)

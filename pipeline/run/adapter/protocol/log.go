@@ -1,10 +1,12 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/assay-gate/assay/pipeline/run/adapter"
@@ -16,6 +18,7 @@ import (
 //	start      a test begins, and is to blame for a crash
 //	result     a test has ended; without a name, its unit failed or was skipped
 //	confirmed  a test that has failed did so again, and then passed with the mutant off
+//	stuck      a test has passed the order's leash; no failure in this run counts
 //	reach      the code of Sites ran in this test; without a name, as its unit was set
 //	           up; without a unit too, as the project loaded or for tests unknown
 //	stray      the code of Sites ran in a process that a test started
@@ -38,6 +41,7 @@ type Log struct {
 	Results           []adapter.Result
 	Running           adapter.Test // the whole suite between tests
 	Started, Finished bool
+	Stuck             adapter.Test
 	Reached           map[int][]adapter.Test // by mutant number
 	Beyond            []int
 	Own               []Event // of the adapter's own kinds
@@ -72,6 +76,8 @@ func (l *Log) read(line []byte) {
 		for i, result := range l.Results {
 			l.Results[i].Confirmed = result.Test == event.Test
 		}
+	case "stuck":
+		l.Stuck = event.Test
 	case "reach":
 		l.reach(event.Sites, event.Test)
 	case "stray":
@@ -94,6 +100,11 @@ func (l *Log) reach(sites []int, tests ...adapter.Test) {
 
 // Report accounts for the run. It has failed unless it came to its end.
 func (l *Log) Report(key string, ended process.Result) (report adapter.Report) {
+	if l.Stuck != (adapter.Test{}) {
+		report.Leashed, ended.Exceeded = ended.Exceeded == "", cmp.Or(ended.Exceeded, process.CPUTime)
+		report.Add(key, ended, slices.DeleteFunc(slices.Clone(l.Results), func(r adapter.Result) bool { return r.Status != adapter.Passed }), l.Stuck)
+		return report
+	}
 	if ended.OK() && !l.Finished {
 		ended.ExitCode, ended.Output = 1, "The process ended before the tests did.\n"+ended.Output
 	}

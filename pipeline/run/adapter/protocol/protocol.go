@@ -36,7 +36,9 @@ type Order struct {
 	Inspect bool `json:"inspect"`
 	// Confirm allows a `confirmed` event. A shim may ignore it.
 	Confirm bool `json:"confirm"`
-	Extra   any  `json:"extra,omitempty"` // an adapter's own
+	// Leash, unless it is zero, is the seconds of processor time after which a shim may end a test, and send `stuck`.
+	Leash float64 `json:"leash"`
+	Extra any     `json:"extra,omitempty"` // an adapter's own
 }
 
 // OrderFor words a request, with no mutant.

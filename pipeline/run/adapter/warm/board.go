@@ -1,6 +1,7 @@
 package warm
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -91,7 +92,16 @@ func (p program) Run(ctx context.Context, request adapter.Request) (adapter.Repo
 	if _, atLoad := p.board.reloaded.Load(p.mutant); atLoad {
 		order.Reload = true
 	}
-	report, _, err := p.board.run(ctx, p.copy, order, request.Limits)
+	limits := request.Limits
+	if p.board.Runs.Leashes && request.StopEarly && p.mutant != protocol.NoMutant {
+		order.Leash = cmp.Or(request.Haste, limits(UsageKey).CPU).Seconds()
+		limits = func(key string) process.Limits {
+			bounds := request.Limits(key)
+			bounds.CPU += bounds.CPU / 2 // so that the leash comes first
+			return bounds
+		}
+	}
+	report, _, err := p.board.run(ctx, p.copy, order, limits)
 	return report, err
 }
 

@@ -14,6 +14,7 @@ const { inspect } = require("node:util");
  * @property {Test[]} skip
  * @property {boolean} stop_early
  * @property {boolean} confirm
+ * @property {number} leash
  * @property {{borrowed: string[], temp: string, woven: string[], units: string[]}} extra
  */
 

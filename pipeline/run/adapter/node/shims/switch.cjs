@@ -18,7 +18,27 @@ const reached = new Set();
 /** @param {number} site */
 function isOn(site) {
   if (isTracing && !reached.has(site)) record(site);
+  if (--stepsLeft <= 0) tug();
   return site === active;
+}
+
+const stepsBetweenTugs = 2000;
+const cpuUsage = process.cpuUsage.bind(process);
+let stepsLeft = stepsBetweenTugs;
+/** @type {number | undefined} The processor's seconds at the running test's first tug. */
+let leashedAt;
+let isStuck = false;
+
+/** Ends a test that has passed the order's leash, which spares the worker. */
+function tug() {
+  stepsLeft = stepsBetweenTugs;
+  if (!order().leash || !place?.name) return;
+  const { user, system } = cpuUsage();
+  const now = (user + system) / 1e6;
+  if (!isStuck && now - (leashedAt ??= now) <= order().leash) return;
+  if (!isStuck) emit("stuck", place);
+  [isStuck, stepsLeft] = [true, 0];
+  throw new Error("Assay has ended this test, which seems endless.");
 }
 
 /** @param {number} site */
@@ -44,7 +64,7 @@ function isOnEarly(/** @type {number} */ site) {
 function enter(test) {
   if (place?.name && reached.size > 0) emit("reach", { ...place, sites: [...reached] });
   reached.clear();
-  place = test;
+  [place, leashedAt, isStuck] = [test, undefined, false];
 }
 
 /** Sets the switch for the current order. */
