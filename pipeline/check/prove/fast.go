@@ -225,6 +225,6 @@ func (s *switched) trial(ctx context.Context, w *worker, m *model.Mutant, fresh 
 	return &trial{
 		Session: s.Session, file: m.File, with: playing(m.ID), without: playing(""), skip: testsOf(s.blind),
 		selection: s.selectFor(m), pace: s.pace, worn: nature.Wears && !fresh && !reloads, forks: nature.Forks && !reloads, reloads: reloads,
-		leashes: nature.Leashes && nature.Wears,
+		leashes: nature.Leashes,
 	}
 }

@@ -84,10 +84,11 @@ func (b *board) Holds(id string) (bool, string) {
 	return b.Board.Holds(id)
 }
 
-// Nature knows that fresh processes do not wear.
+// Nature knows that fresh processes do not wear, and have no leash.
 func (b *board) Nature() adapter.Nature {
 	nature := b.Runs
-	nature.Wears = nature.Wears && !b.isCold(adapter.Test{})
+	nature.Leashes = !b.isCold(adapter.Test{})
+	nature.Wears = nature.Wears && nature.Leashes
 	return nature
 }
 
