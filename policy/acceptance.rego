@@ -11,33 +11,38 @@ standing(finding) := {"accepted": true, "blocking": false, "acceptance": countin
 	"acceptance": concat("; ", {refusal(acceptance, finding) | some acceptance in acceptances_of[finding.id]}),
 }
 
-acceptances_of[acceptance.finding] contains acceptance if some acceptance in input.acceptances
-
-# A file with no mutants can be unchecked, and its hunks suspected. A reason for the file serves for each hunk.
-acceptances_of[hunk.id] contains acceptance if {
-	some file in input.findings
-	file.kind == "unchecked"
-	some hunk in suspected_hunks[file.file]
-	some acceptance in given_for[file.id]
-}
-
-# Reasons for all of a finding's parts serve for the whole.
-acceptances_of[whole.id] contains acceptance if {
-	some whole in input.findings
-	every part in whole.parts {
-		some given in given_for[part]
-		refusal(given, whole) == ""
-	}
-	some part in whole.parts
-	some acceptance in given_for[part]
-}
+# It is one value, since a partial rule would be worked out anew for each finding that asks.
+acceptances_of := object.union(given_for, shared_with)
 
 given_for[acceptance.finding] contains acceptance if some acceptance in input.acceptances
 
-suspected_hunks[finding.file] contains finding if {
+shared_with[id] contains acceptance if {
+	some [id, giver] in serves
+	some source in {id, giver}
+	some acceptance in given_for[source]
+}
+
+# A file with no mutants can be unchecked, and its hunks suspected. A reason for the file serves for each hunk.
+serves contains [hunk.id, file.id] if {
+	some hunk in input.findings
+	hunk.kind == "suspicion"
+	hunk.mutants == []
+	some file in unchecked_in[hunk.file]
+}
+
+# Reasons for all of a finding's parts serve for the whole.
+serves contains [whole.id, part] if {
+	some whole in input.findings
+	every each in whole.parts {
+		some given in given_for[each]
+		refusal(given, whole) == ""
+	}
+	some part in whole.parts
+}
+
+unchecked_in[finding.file] contains finding if {
 	some finding in input.findings
-	finding.kind == "suspicion"
-	finding.mutants == []
+	finding.kind == "unchecked"
 }
 
 # Mutants that could not be decided need no second look once their finding is accepted.
