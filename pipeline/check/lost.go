@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os/exec"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (r *run) intactUnits(ctx context.Context, causes []*file, control prove.Con
 		}
 	}
 	stem := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-	search, edited := []string{"grep", "-lzF"}, []byte{}
+	search, edited := []string{"grep", "-lzE"}, []byte{}
 	for _, f := range causes {
 		_, isUnit := whole[f.Path()]
 		_, inUnit := whole[path.Dir(f.Path())]
@@ -55,7 +56,10 @@ func (r *run) intactUnits(ctx context.Context, causes []*file, control prove.Con
 		if err != nil {
 			return nil
 		}
-		search, edited = append(search, "-e", stem(f.Path())), append(edited, text...)
+		// Prose gives the whole name. An import leaves the extension out, or ends a string with it.
+		name := regexp.QuoteMeta(stem(f.Path()))
+		search = append(search, "-e", name+`([^[:alnum:]_.]|$)`, "-e", name+`\.[[:alnum:]_]+["']`)
+		edited = append(edited, text...)
 	}
 	mentions, err := r.repo.Git(ctx, append(search, r.result.Base, "--")...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
