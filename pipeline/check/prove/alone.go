@@ -37,7 +37,7 @@ func (t *trial) standsAlone(test adapter.Test) (bool, error) {
 	if known && (!passes || !t.worn) {
 		return passes, nil
 	}
-	heard, err := t.run(t.without, []adapter.Test{test}, 2)
+	heard, err := t.run(t.without, []adapter.Test{test})
 	if err != nil {
 		return false, t.controlError(err)
 	}

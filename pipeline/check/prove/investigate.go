@@ -23,7 +23,7 @@ func (t *trial) investigate(first adapter.Result) (proof model.Proof, err error)
 		started, failures := time.Now(), 0
 		for round := 1; round <= fewestRounds || round <= mostRounds && time.Since(started) < cheap; round++ {
 			var heard hearing
-			if heard, err = t.run(t.without, t.affected, 2); err != nil {
+			if heard, err = t.run(t.without, t.affected); err != nil {
 				err = t.controlError(err)
 				return
 			} else if heard.failure != nil {
@@ -71,7 +71,7 @@ func (t *trial) dismiss(test adapter.Test) error {
 		unit := unitsOf([]adapter.Test{test})
 		var fails []bool
 		for _, p := range []play{t.without, t.untouched, t.without} {
-			heard, err := t.run(p, unit, 2)
+			heard, err := t.run(p, unit)
 			if err != nil {
 				return t.controlError(err)
 			}

@@ -73,8 +73,9 @@ type hearing struct {
 	took     time.Duration
 }
 
-func (t *trial) run(p play, only []adapter.Test, patience time.Duration) (hearing, error) {
-	return t.ask(p, adapter.Request{Only: only, Limits: t.limits(patience)})
+// run is for a control, which gets twice a mutant's time.
+func (t *trial) run(p play, only []adapter.Test) (hearing, error) {
+	return t.ask(p, adapter.Request{Only: only, Limits: t.limits(2)})
 }
 
 func (t *trial) ask(p play, request adapter.Request) (hearing, error) {

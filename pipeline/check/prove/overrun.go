@@ -35,7 +35,7 @@ func (t *trial) runInTime(request adapter.Request) (heard hearing, err error) {
 	request.Haste = 0
 	worn := t.worn && !request.Fresh
 	if err == nil && heard.exceeded != "" && (narrow || worn) {
-		control, err := t.run(t.without, request.Only, 2)
+		control, err := t.run(t.without, request.Only)
 		if err != nil {
 			return heard, err
 		}

@@ -93,7 +93,8 @@ final class Trace {
     Events.send("event", "reach", "unit", Setup.UNIT, "sites", once);
     Events.send("event", "reload", "sites", once);
     Events.send("event", "longest", "output", Long.toString(Leash.longest));
-    once.removeAll(repeatable);
+    // After a failure nothing was repeated, and another trace follows.
+    once.removeIf(site -> repeatable.contains(site) || first.hasFailed());
     if (Surroundings.haveBeenEscaped()) {
       IntStream.range(0, Setup.MUTANTS).forEach(once::add);
     }
