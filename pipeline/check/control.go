@@ -31,6 +31,13 @@ func (r *run) judgeControl(ctx context.Context, s *suite, session *prove.Session
 		if base, err = r.baseControl(ctx, s, intact); err != nil && control.Sound() {
 			return nil, err
 		}
+		// A test may need a spared one to have run before it.
+		if len(intact) > 0 && base != nil && !base.Sound() {
+			intact = nil
+			if base, err = r.baseControl(ctx, s, nil); err != nil {
+				return nil, err
+			}
+		}
 	}
 	if control.Lacks != "" && !control.Sound() && (r.All || base != nil && failsAlike(*base, control)) {
 		return nil, &model.Problem{

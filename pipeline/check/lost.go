@@ -71,8 +71,10 @@ func (r *run) intactUnits(ctx context.Context, causes []*file, control prove.Con
 			return nil
 		}
 	}
-	for _, f := range causes {
-		whole[f.Path()], whole[path.Dir(f.Path())] = false, false
+	for _, f := range r.files {
+		if f.isTest { // a lost test may have moved here
+			whole[f.Path()], whole[path.Dir(f.Path())] = false, false
+		}
 	}
 	for _, unit := range slices.Sorted(maps.Keys(whole)) {
 		if whole[unit] && unit != "" && !bytes.Contains(edited, []byte(stem(unit))) {

@@ -33,8 +33,8 @@ func (t *trial) standsAlone(test adapter.Test) (bool, error) {
 	t.learning.Lock()
 	passes, known := t.passesAlone[key]
 	t.learning.Unlock()
-	// In a worn worker, only a control that follows the failure clears the worker of it.
-	if known && (!passes || !t.worn) {
+	// In a worn worker, only a control that follows the failure clears the worker of it. A stuck test may have left things too.
+	if known && (!passes || !t.worn && len(t.stuck) == 0) {
 		return passes, nil
 	}
 	heard, err := t.run(t.without, []adapter.Test{test})

@@ -19,6 +19,9 @@ func (t *trial) investigate(first adapter.Result) (proof model.Proof, err error)
 		mostRounds   = 12
 		cheap        = 2 * time.Second
 	)
+	if t.affected != nil && len(t.affected) == 0 {
+		return unprovable(first.String() + " fails with it only now and then"), nil // it was only a search for a killer
+	}
 	t.alone(func() {
 		started, failures := time.Now(), 0
 		for round := 1; round <= fewestRounds || round <= mostRounds && time.Since(started) < cheap; round++ {

@@ -80,3 +80,12 @@ func TestNoMissWithoutATestThatRan(t *testing.T) {
 		}
 	}
 }
+
+func TestASearchForAKillerSetsNoTestAside(t *testing.T) {
+	var runs int
+	trial := newTrial()
+	trial.affected, trial.with, trial.without = []adapter.Test{}, scripted(&runs, adapter.Report{}), scripted(&runs, adapter.Report{})
+	if proof, err := trial.investigate(adapter.Result{Test: adapter.Test{Name: "a"}}); err != nil || !proof.Unprovable || len(trial.Unstable()) > 0 {
+		t.Errorf("got %+v, %v, with %v unstable", proof, err, trial.Unstable())
+	}
+}

@@ -27,17 +27,16 @@ const cpuUsage = process.cpuUsage.bind(process);
 let stepsLeft = stepsBetweenTugs;
 /** @type {number | undefined} The processor's seconds at the running test's first tug. */
 let leashedAt;
-let isStuck = false;
 
-/** Ends a test that has passed the order's leash, which spares the worker. */
+/** Ends a test that has passed the order's leash, which spares the worker. Its cleanup then runs without the mutant. */
 function tug() {
   stepsLeft = stepsBetweenTugs;
-  if (!order().leash || !place?.name) return;
+  if (!order().leash || !place?.name || active < 0) return;
   const { user, system } = cpuUsage();
   const now = (user + system) / 1e6;
-  if (!isStuck && now - (leashedAt ??= now) <= order().leash) return;
-  if (!isStuck) emit("stuck", place);
-  [isStuck, stepsLeft] = [true, 0];
+  if (now - (leashedAt ??= now) <= order().leash) return;
+  emit("stuck", place);
+  suspend();
   throw new Error("Assay has ended this test, which seems endless.");
 }
 
@@ -64,7 +63,7 @@ function isOnEarly(/** @type {number} */ site) {
 function enter(test) {
   if (place?.name && reached.size > 0) emit("reach", { ...place, sites: [...reached] });
   reached.clear();
-  [place, leashedAt, isStuck] = [test, undefined, false];
+  [place, leashedAt] = [test, undefined];
 }
 
 /** Sets the switch for the current order. */

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import traceback
 from collections import Counter
 from collections.abc import Generator
@@ -133,11 +132,8 @@ def pytest_runtest_teardown(nextitem: pytest.Item | None) -> None:
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_sessionfinish(session: Any, exitstatus: int) -> None:
+def pytest_sessionfinish() -> None:
     worker.after_running()
-    if channel.reload and (exitstatus or channel.only is not None) and not has_own_farewell(session.config):
-        # How the process ends matters only to a survivor of the whole suite.
-        session.config.add_cleanup(lambda: os._exit(exitstatus))
 
 
 pytest.Item._repr_failure_py = describe_briefly  # type: ignore[method-assign, assignment]

@@ -128,7 +128,7 @@ class Picture:
                 if kind.__flags__ & HAS_REFERENTS:
                     self.holders.append(value)
                     waiting += gc.get_referents(value)
-            elif base in SHOWN_BY:
+            elif base in SHOWN_BY and (not kind.__dictoffset__ or kind.__module__ == "random"):  # a subclass may hold more
                 self.shown.append(partial(SHOWN_BY[base], value))
             elif base not in NOWHERE:
                 self.whole = False
