@@ -82,7 +82,11 @@ func (h *helper) ask(request wire.Request) (reply wire.Reply, err error) {
 			}
 		}
 		running := h.process.Process
-		watchdog := time.AfterFunc(2*wire.Patience, func() { _ = running.Kill() })
+		patience := 2 * wire.Patience
+		if fresh || len(request.Source) == 0 {
+			patience *= 10 // it compiles a query first, which takes seconds for Swift, and far longer on a busy machine
+		}
+		watchdog := time.AfterFunc(patience, func() { _ = running.Kill() })
 		if err = h.requests.Encode(request); err == nil {
 			err = h.replies.Decode(&reply)
 		}
